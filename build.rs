@@ -1,0 +1,25 @@
+//! Turns the YAML cards into one JSON list, which loads many times faster at start-up.
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=codemods");
+    let mut cards = Vec::new();
+    for category in fs::read_dir("codemods")? {
+        let category = category?.path();
+        for card in fs::read_dir(&category)? {
+            let path = card?.path();
+            let card: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(&path)?)
+                .map_err(|error| format!("{}: {error}", path.display()))?;
+            cards.push((stem(&path), stem(&category), card));
+        }
+    }
+    cards.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cards.json"), serde_json::to_vec(&cards)?)?)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

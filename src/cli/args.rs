@@ -1,0 +1,106 @@
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Parser};
+
+use crate::config::{Options, OutputFormat};
+use crate::settings::Version;
+use crate::workspace::ConfigSource;
+
+/// Refactors PySpark code automatically, without changing what it computes.
+#[derive(Parser)]
+#[command(name = "sparkfix", version, group(ArgGroup::new("fixing").multiple(true)))]
+pub struct Args {
+    /// Files and folders; `-` reads standard input
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+
+    /// Print the fixes as a unified diff
+    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    pub diff: bool,
+    /// Apply the fixes in place
+    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    pub write: bool,
+    /// Write IMPROVEMENTS.md: what changed, why, and what is left
+    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    pub report: bool,
+    /// Write the report to PATH
+    #[arg(long, group = "fixing", value_name = "PATH", help_heading = "Fixing")]
+    pub report_file: Option<PathBuf>,
+    /// With --diff, --write or --report: exit 1 if a fix applies
+    #[arg(long, help_heading = "Fixing")]
+    pub check: bool,
+    /// Also apply fixes that rest on an assumption or change results
+    #[arg(long, help_heading = "Fixing")]
+    pub unsafe_fixes: bool,
+    /// The oldest Spark that the code must run on
+    #[arg(long, value_name = "X.Y", help_heading = "Fixing")]
+    pub spark_version: Option<Version>,
+
+    /// Run only these rules or categories, or `all`
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
+    pub select: Option<Vec<String>>,
+    /// Run these too
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
+    pub extend_select: Vec<String>,
+    /// Do not run these
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
+    pub ignore: Vec<String>,
+    /// List every rule
+    #[arg(long, help_heading = "Rules")]
+    pub list_rules: bool,
+    /// Explain one rule, with examples
+    #[arg(long, value_name = "RULE", help_heading = "Rules")]
+    pub explain: Option<String>,
+
+    /// Use this configuration file instead of the nearest one
+    #[arg(long, value_name = "PATH", conflicts_with = "isolated", help_heading = "Files")]
+    pub config: Option<PathBuf>,
+    /// Ignore all configuration files
+    #[arg(long, help_heading = "Files")]
+    pub isolated: bool,
+    /// Skip matching files and folders
+    #[arg(long, value_name = "GLOB", help_heading = "Files")]
+    pub exclude: Vec<String>,
+    /// Apply exclusions to files named on the command line too
+    #[arg(long, help_heading = "Files")]
+    pub force_exclude: bool,
+    /// The path that standard input stands for
+    #[arg(long, value_name = "PATH", help_heading = "Files")]
+    pub stdin_filename: Option<PathBuf>,
+
+    /// How to print findings
+    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
+    pub output_format: Option<OutputFormat>,
+}
+
+impl Args {
+    pub fn overrides(&self) -> Options {
+        Options {
+            select: self.select.clone(),
+            extend_select: self.extend_select.clone(),
+            ignore: self.ignore.clone(),
+            unsafe_fixes: self.unsafe_fixes,
+            spark_version: self.spark_version,
+            output_format: self.output_format,
+            exclude: self.exclude.clone(),
+            force_exclude: self.force_exclude,
+            ..Options::default()
+        }
+    }
+
+    pub fn config_source(&self) -> ConfigSource {
+        match &self.config {
+            Some(file) => ConfigSource::File(file.clone()),
+            None if self.isolated => ConfigSource::Isolated,
+            None => ConfigSource::Nearest,
+        }
+    }
+
+    pub fn report_path(&self) -> Option<PathBuf> {
+        self.report_file.clone().or_else(|| self.report.then(|| "IMPROVEMENTS.md".into()))
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        self.stdin_filename.is_some() || self.paths.iter().any(|it| it.as_os_str() == "-")
+    }
+}

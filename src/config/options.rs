@@ -1,0 +1,77 @@
+//! What a user can set, in a file or on the command line.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+
+use crate::settings::Version;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Options {
+    pub select: Option<Vec<String>>,
+    pub extend_select: Vec<String>,
+    pub ignore: Vec<String>,
+    pub unsafe_fixes: bool,
+    pub extend_safe_fixes: Vec<String>,
+    pub spark_version: Option<Version>,
+    pub line_length: Option<std::num::NonZeroU16>,
+    pub output_format: Option<OutputFormat>,
+    pub exclude: Vec<String>,
+    pub force_exclude: bool,
+    pub per_file_ignores: BTreeMap<String, Vec<String>>,
+    pub rules: BTreeMap<String, BTreeMap<String, serde_json::Value>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum OutputFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Options {
+    /// Reads `sparkfix.toml`, or a `pyproject.toml`, which may have no `[tool.sparkfix]`.
+    pub fn parse(text: &str, is_pyproject: bool) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Pyproject {
+            tool: Option<Tool>,
+        }
+        #[derive(Deserialize)]
+        struct Tool {
+            sparkfix: Option<Options>,
+        }
+        let parsed = match is_pyproject {
+            true if !text.contains("sparkfix") => Ok(None),
+            true => toml::from_str(text).map(|it: Pyproject| it.tool.and_then(|it| it.sparkfix)),
+            false => toml::from_str(text).map(Some),
+        };
+        parsed.map_err(|error| {
+            let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count()) + 1;
+            let mut quoted = error.message().split('`').skip(1).step_by(2);
+            match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
+                Some(key) => anyhow!("line {line}: {}", super::unknown("key", key, quoted)),
+                None => anyhow!("line {line}: {}", error.message()),
+            }
+        })
+    }
+
+    /// These options with the command line's on top. Its `select` starts the selection afresh.
+    pub fn overridden(mut self, by: &Self) -> Self {
+        if by.select.is_some() {
+            (self.select, self.extend_select, self.ignore) =
+                (by.select.clone(), Vec::new(), Vec::new());
+        }
+        self.ignore.retain(|it| !by.extend_select.contains(it));
+        self.extend_select.extend_from_slice(&by.extend_select);
+        self.ignore.extend_from_slice(&by.ignore);
+        self.exclude.extend_from_slice(&by.exclude);
+        self.unsafe_fixes |= by.unsafe_fixes;
+        self.force_exclude |= by.force_exclude;
+        self.spark_version = by.spark_version.or(self.spark_version);
+        self.output_format = by.output_format.or(self.output_format);
+        self
+    }
+}

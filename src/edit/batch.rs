@@ -1,0 +1,94 @@
+use std::collections::BTreeSet;
+
+use ruff_text_size::{TextRange, TextSize};
+use rustc_hash::FxHashSet;
+
+use super::Edit;
+
+/// Edits that can be applied together.
+#[derive(Default)]
+pub struct Batch {
+    edits: Vec<Edit>,
+    taken: BTreeSet<(TextSize, TextSize)>,
+    shared: FxHashSet<Edit>,
+}
+
+impl Batch {
+    pub fn has_room_for(&self, edits: &[Edit]) -> bool {
+        edits.iter().all(|edit| self.shared.contains(edit) || self.is_free(edit))
+    }
+
+    fn is_free(&self, edit: &Edit) -> bool {
+        let (start, end) = (edit.range.start(), edit.range.end());
+        // Whole statements can stack at one point; the order of other insertions would matter.
+        let stacks = edit.shared_rank.is_some() || edit.draft_at.is_some();
+        let before = self.taken.range(..(end, TextSize::default())).next_back();
+        before.is_none_or(|&(_, other_end)| other_end <= start)
+            && (start < end || stacks || !self.taken.contains(&(start, end)))
+    }
+
+    /// Adds `edit`, with `text` in place of its draft.
+    pub fn add(&mut self, edit: &Edit, text: String) {
+        if edit.shared_rank.is_none() || self.shared.insert(edit.clone()) {
+            self.taken.insert((edit.range.start(), edit.range.end()));
+            self.edits.push(Edit { text, draft_at: edit.draft_at.clone(), ..*edit });
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    pub fn apply(mut self, text: &str) -> (String, Moves) {
+        self.edits.sort_by_key(|it| {
+            (it.range.start(), it.range.end(), it.shared_rank.unwrap_or(u8::MAX))
+        });
+        let mut result = String::with_capacity(text.len() + text.len() / 8);
+        let (mut copied, mut moves) = (TextSize::default(), Vec::new());
+        for edit in &self.edits {
+            result.push_str(&text[TextRange::new(copied, edit.range.start())]);
+            moves
+                .push((edit.range, TextRange::at(TextSize::of(&result), TextSize::of(&edit.text))));
+            result.push_str(&edit.text);
+            copied = edit.range.end();
+        }
+        result.push_str(&text[copied.to_usize()..]);
+        (result, Moves(moves))
+    }
+}
+
+/// Where a batch put things: the range of each edit before and after, in order.
+pub struct Moves(Vec<(TextRange, TextRange)>);
+
+impl Moves {
+    /// The new range of old text, with what was inserted at either end.
+    pub fn forward(&self, old: TextRange) -> TextRange {
+        let shift =
+            |count: usize, offset: TextSize| match count.checked_sub(1).map(|last| self.0[last]) {
+                Some((from, to)) => to.end() + offset.checked_sub(from.end()).unwrap_or_default(),
+                None => offset,
+            };
+        let before =
+            |(from, _): &(TextRange, _)| from.end() <= old.start() && from.start() < old.start();
+        let start = shift(self.0.partition_point(before), old.start());
+        let within =
+            |(from, _): &(TextRange, _)| from.start() < old.end() || from.end() == old.end();
+        TextRange::new(start, shift(self.0.partition_point(within), old.end()).max(start))
+    }
+
+    /// The range of the text that replaced exactly `old`.
+    pub fn replacement(&self, old: TextRange) -> Option<TextRange> {
+        let key = |range: TextRange| (range.start(), range.end());
+        let at = self.0.binary_search_by_key(&key(old), |(from, _)| key(*from));
+        at.ok().map(|at| self.0[at].1)
+    }
+
+    /// Where a new offset was before. New text maps to the start of what it replaced.
+    pub fn backward(&self, new: TextSize) -> TextSize {
+        match self.0[..self.0.partition_point(|(_, to)| to.start() <= new)].last() {
+            Some((from, to)) if new < to.end() => from.start(),
+            Some((from, to)) => from.end() + (new - to.end()),
+            None => new,
+        }
+    }
+}

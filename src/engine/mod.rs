@@ -1,0 +1,130 @@
+//! Text in, outcome out: passes, suppression, and the guarantees that every fix must keep.
+
+mod guarantees;
+mod outcome;
+mod pass;
+mod suppression;
+mod tidy;
+
+use std::borrow::Cow;
+
+use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
+use ruff_python_ast::ModModule;
+use ruff_python_parser::Parsed;
+
+pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy};
+
+use crate::edit::Moves;
+use crate::rewrite::Rewriter;
+use crate::rules::Enabled;
+use crate::semantic::Model;
+use crate::settings::Surroundings;
+use crate::source::{Document, Program};
+use crate::syntax::Tree;
+use pass::{Pass, Step};
+
+/// Every pass applies all the fixes that do not collide, so real code needs three or four.
+const MAX_PASSES: usize = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Only find.
+    Check,
+    /// Fix, and place what is left in the text as it was.
+    Preview,
+    /// Fix, and place what is left in the fixed text.
+    Apply,
+}
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub around: Surroundings<'a>,
+    pub rules: &'a [Enabled],
+    pub mode: Mode,
+    pub unsafe_fixes: bool,
+    /// Keep the code before and after each fix.
+    pub excerpts: bool,
+}
+
+pub fn run(text: &str, task: Task) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    let mut document = Document::open(task.around.path, text)?;
+    if document.program.cells.is_empty() {
+        return Ok(outcome);
+    }
+    let mut parsed = document.program.parse(task.around.settings);
+    if parsed.has_invalid_syntax() && document.program.is_notebook {
+        (document, outcome.broken_cells) = document.set_aside_broken_cells();
+        parsed = document.program.parse(task.around.settings);
+    }
+    if let Some(error) = parsed.errors().first() {
+        let at = document.program.locator()(
+            error.location.start().min(ruff_text_size::TextSize::of(&document.program.text)),
+        );
+        bail!("syntax error at line {}, column {}: {}", at.line, at.column, error.error);
+    }
+    // Fixes are checked a pass at a time. Only if that fails is each one tried alone.
+    let fixed = match settle(&document.program, parsed, task, false, &mut outcome)? {
+        Some(fixed) => fixed,
+        None => {
+            outcome = Outcome { broken_cells: outcome.broken_cells, ..Outcome::default() };
+            let parsed = document.program.parse(task.around.settings);
+            let fixed = settle(&document.program, parsed, task, true, &mut outcome)?;
+            fixed.ok_or_else(|| {
+                anyhow!("its fixes are sound one by one but not together, so it is left as it was")
+            })?
+        }
+    };
+    outcome.fixed = (fixed.text != document.program.text).then(|| document.render(&fixed));
+    Ok(outcome)
+}
+
+/// Fixes until nothing applies. `None` means that a pass broke a guarantee.
+fn settle<'p>(
+    original: &'p Program,
+    mut parsed: Parsed<ModModule>,
+    task: Task,
+    one_by_one: bool,
+    outcome: &mut Outcome,
+) -> Result<Option<Cow<'p, Program>>> {
+    let mut program = Cow::Borrowed(original);
+    let mut history: Vec<Moves> = Vec::new();
+    let (mut promise, mut is_tidy) = (None::<guarantees::Promise>, false);
+    for _ in 0..MAX_PASSES {
+        let step = {
+            let tree = Tree::new(&program, &parsed)?;
+            if promise.is_some_and(|it| !it.is_kept(&tree, &parsed)) {
+                return Ok(None);
+            }
+            let model = Model::new(&tree, task.around);
+            let rewriter = Rewriter::new(&model);
+            let mut pass = Pass::new(&rewriter, &parsed, task);
+            outcome.after = Measures::of(&model, pass.len());
+            if history.is_empty() {
+                outcome.before = outcome.after;
+            }
+            let mut step =
+                if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
+            if step.is_none() && !history.is_empty() && !std::mem::replace(&mut is_tidy, true) {
+                step =
+                    pass.lay_out(tidy::overgrown_lines(&rewriter, original, &history), one_by_one);
+            }
+            if step.is_none() {
+                let (placed_in, history) = if task.mode == Mode::Preview {
+                    (original, &history[..])
+                } else {
+                    (&*program, &[][..])
+                };
+                outcome.diagnostics = pass.diagnostics(placed_in, history);
+            }
+            step
+        };
+        let Some(Step { next, moves, promise: made }) = step else { return Ok(Some(program)) };
+        parsed = next.parse(task.around.settings);
+        (program, promise) = (Cow::Owned(next), Some(made));
+        history.push(moves);
+    }
+    let last = outcome.applied.iter().rev().take(8).map(|it| &it.rule.card.name).unique().sorted();
+    bail!("its fixes do not settle ({}), so it is left as it was", last.format(", "))
+}

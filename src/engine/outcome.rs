@@ -1,0 +1,81 @@
+use std::sync::Arc;
+
+use crate::rules::Rule;
+use crate::semantic::Model;
+use crate::source::{BrokenCell, Position};
+use crate::spark::Ty;
+
+#[derive(Default)]
+pub struct Outcome {
+    /// The findings that no applied fix removed, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub applied: Vec<Applied>,
+    /// The whole file after fixing, if that changed it.
+    pub fixed: Option<String>,
+    /// The module-level names that the fixes define.
+    pub new_globals: Vec<String>,
+    pub broken_cells: Vec<BrokenCell>,
+    pub before: Measures,
+    pub after: Measures,
+}
+
+pub struct Diagnostic {
+    pub rule: Arc<Rule>,
+    pub start: Position,
+    pub end: Position,
+    pub message: String,
+    pub remedy: Remedy,
+    pub relies_on_target: bool,
+    /// The line that it is on, and what its fix would do. Kept only on request.
+    pub frame: Option<(String, Option<Excerpt>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remedy {
+    Safe,
+    /// What the fix assumes or changes.
+    Unsafe(String),
+    /// Why the rule did not rewrite it, unless the rule never does.
+    Person(Option<String>),
+}
+
+pub struct Applied {
+    pub rule: Arc<Rule>,
+    pub risk: Option<String>,
+    pub relies_on_target: bool,
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The lines that one fix touches.
+pub struct Excerpt {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Measures {
+    pub findings: usize,
+    pub longest_chain: usize,
+    pub with_column_calls: usize,
+    pub continuations: usize,
+}
+
+impl Measures {
+    pub(super) fn of(model: &Model, findings: usize) -> Self {
+        Self {
+            findings,
+            longest_chain: model.chains().iter().map(|it| it.steps.len()).max().unwrap_or(0),
+            with_column_calls: model.calls_to(Ty::DataFrame, "withColumn").count(),
+            continuations: if model.uses_spark() { model.continuations().count() } else { 0 },
+        }
+    }
+
+    pub fn combined(self, other: Self) -> Self {
+        Self {
+            findings: self.findings + other.findings,
+            longest_chain: self.longest_chain.max(other.longest_chain),
+            with_column_calls: self.with_column_calls + other.with_column_calls,
+            continuations: self.continuations + other.continuations,
+        }
+    }
+}

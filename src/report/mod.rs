@@ -1,0 +1,116 @@
+//! What a run shows: findings, diffs, summaries, and IMPROVEMENTS.md.
+
+mod diff;
+mod escape;
+mod improvements;
+mod machine;
+mod reference;
+mod terminal;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+pub use diff::diff;
+pub use escape::printable;
+pub use improvements::{MARKER, improvements};
+pub use machine::json;
+pub use reference::{explain, list_rules};
+pub use terminal::{findings, summary};
+
+use crate::engine::{Diagnostic, Mode, Outcome, Remedy};
+use crate::rules::Card;
+use crate::settings::Target;
+
+pub struct FileReport {
+    /// As shown to the user, with forward slashes.
+    pub path: String,
+    pub outcome: Outcome,
+    pub target: Target,
+}
+
+/// A file that could not be read, parsed or written.
+pub struct Failure {
+    pub path: String,
+    pub cause: String,
+}
+
+pub struct Run {
+    pub mode: Mode,
+    pub files_seen: usize,
+    /// The files with something to say, by path.
+    pub files: Vec<FileReport>,
+    pub failures: Vec<Failure>,
+}
+
+/// One rule's counts.
+pub struct Tally<'r> {
+    pub card: &'r Card,
+    pub fixed: usize,
+    pub safe: usize,
+    pub risky: usize,
+    pub manual: usize,
+}
+
+impl Run {
+    pub fn diagnostics(&self) -> impl Iterator<Item = (&FileReport, &Diagnostic)> {
+        self.files.iter().flat_map(|file| file.outcome.diagnostics.iter().map(move |it| (file, it)))
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = &FileReport> {
+        self.files.iter().filter(|file| file.outcome.fixed.is_some())
+    }
+
+    /// By rule name.
+    fn tallies(&self) -> Vec<Tally<'_>> {
+        let mut tallies = BTreeMap::new();
+        let applied = self
+            .files
+            .iter()
+            .flat_map(|file| &file.outcome.applied)
+            .map(|it| (&it.rule.card, None));
+        for (card, remedy) in
+            applied.chain(self.diagnostics().map(|(_, it)| (&it.rule.card, Some(&it.remedy))))
+        {
+            let tally = tallies.entry(&card.name).or_insert(Tally {
+                card,
+                fixed: 0,
+                safe: 0,
+                risky: 0,
+                manual: 0,
+            });
+            *match remedy {
+                None => &mut tally.fixed,
+                Some(Remedy::Safe) => &mut tally.safe,
+                Some(Remedy::Unsafe(_)) => &mut tally.risky,
+                Some(Remedy::Person(_)) => &mut tally.manual,
+            } += 1;
+        }
+        tallies.into_values().collect()
+    }
+
+    /// A sentence for each Spark version that the run targeted. An assumed one counts only if a fix
+    /// relies on it.
+    fn targets(&self) -> Vec<String> {
+        let relies = |it: &Outcome| {
+            it.applied.iter().any(|it| it.relies_on_target)
+                || it.diagnostics.iter().any(|it| it.relies_on_target)
+        };
+        let matters = |file: &&FileReport| file.target.origin.is_some() || relies(&file.outcome);
+        let targets = self.files.iter().filter(matters).map(|file| &file.target).sorted().dedup();
+        let sentences = targets.map(|Target { version, origin }| match origin {
+            Some(origin) => format!("The target is Spark {version}, from {origin}."),
+            None => format!("Spark {version} is assumed; pass `--spark-version` if the code must run on an older one."),
+        });
+        sentences.collect()
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}

@@ -1,0 +1,80 @@
+//! Fresh names.
+
+use std::cell::RefCell;
+
+use ruff_python_stdlib::builtins::is_python_builtin;
+use ruff_python_stdlib::identifiers::is_identifier;
+use rustc_hash::FxHashMap;
+
+use super::Rewriter;
+use crate::edit::Fix;
+use crate::semantic::{MODULE, ScopeId};
+use crate::spark;
+
+const MAX_LENGTH: usize = 44;
+
+/// What notebook platforms define before the first cell runs.
+const PREDEFINED: &[&str] =
+    &["spark", "sc", "dbutils", "display", "table", "sql", "udf", "notebookutils", "mssparkutils"];
+
+/// The scopes that have each name, the names that this pass's fixes will add included.
+pub(super) type Taken = FxHashMap<String, Vec<ScopeId>>;
+
+impl Rewriter<'_> {
+    fn taken(&self) -> &RefCell<Taken> {
+        self.names.get_or_init(|| {
+            let bound = self.scopes.symbols.iter().map(|symbol| (symbol.name, symbol.scope));
+            let unbound = self.scopes.unbound.iter().map(|name| (self.source(name), MODULE));
+            let mut taken = Taken::default();
+            for (name, scope) in bound.chain(unbound) {
+                match taken.get_mut(name) {
+                    Some(scopes) if scopes.last() == Some(&scope) => {}
+                    Some(scopes) => scopes.push(scope),
+                    None => drop(taken.insert(name.to_string(), vec![scope])),
+                }
+            }
+            RefCell::new(taken)
+        })
+    }
+
+    /// Whether a new variable of `scope` could have `name` without hiding or being hidden.
+    pub fn is_free(&self, name: &str, scope: ScopeId) -> bool {
+        let encloses = |outer, inner| self.scopes.outwards(inner).any(|it| it == outer);
+        let clashes = |&other: &ScopeId| encloses(other, scope) || encloses(scope, other);
+        let neighbours = self.around.neighbours;
+        is_identifier(name)
+            && name.chars().count() <= MAX_LENGTH
+            && !is_python_builtin(name, 14, self.program.is_notebook)
+            && !PREDEFINED.contains(&name)
+            && (self.scopes.stars.is_empty() || spark::function(name).is_none())
+            && !self.taken().borrow().get(name).is_some_and(|scopes| scopes.iter().any(clashes))
+            && (scope != MODULE
+                || !(self.is_in_magic(name)
+                    || neighbours.mentions(name)
+                    || neighbours.relies_on(name)))
+    }
+
+    /// Reserves `name` for a fix, and returns what that fix takes on with it.
+    pub fn claim(&self, name: &str, scope: ScopeId) -> Fix {
+        self.taken().borrow_mut().entry(name.to_string()).or_default().push(scope);
+        if scope != MODULE {
+            return Fix::default();
+        }
+        let missing = self.around.neighbours.missing(&self.program.runs);
+        let risk = missing.map(|it| {
+            format!("assumes that `%run {it}`, which was not found, does not use the new names")
+        });
+        Fix { new_globals: vec![name.to_string()], ..Fix::default() }.risking_all(risk)
+    }
+
+    /// Claims the first of `candidates` that is free.
+    pub fn fresh(
+        &self,
+        candidates: impl IntoIterator<Item = String>,
+        scope: ScopeId,
+    ) -> Option<(String, Fix)> {
+        let name = candidates.into_iter().find(|name| self.is_free(name, scope))?;
+        let claim = self.claim(&name, scope);
+        Some((name, claim))
+    }
+}

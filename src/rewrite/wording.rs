@@ -1,0 +1,241 @@
+//! Words for new names, taken from the names that the code already has.
+
+use itertools::Itertools;
+use ruff_python_ast::{Expr, Stmt};
+
+use crate::semantic::{Env, Model, Value};
+use crate::spark::{Ty, Work};
+use crate::syntax::{MethodCall, NodeId, unwind};
+
+/// Words that say only that something is a DataFrame, or one of several.
+const FILLER: &[&str] = &[
+    "df",
+    "dfs",
+    "sdf",
+    "ddf",
+    "dyf",
+    "dataframe",
+    "frame",
+    "spark",
+    "tmp",
+    "temp",
+    "self",
+    "cls",
+    "tbl",
+];
+
+/// Names that say nothing about their rows.
+const VAGUE: &[&str] = &[
+    "data",
+    "dataset",
+    "result",
+    "results",
+    "res",
+    "out",
+    "output",
+    "input",
+    "new",
+    "old",
+    "final",
+    "table",
+    "path",
+    "file",
+    "name",
+    "main",
+    "run",
+    "process",
+    "transform",
+    "init",
+    "call",
+    "execute",
+    "left",
+    "right",
+    "other",
+    "joined",
+    "merged",
+    "filtered",
+    "raw",
+    "ret",
+    "my",
+    "the",
+    "it",
+];
+
+/// Verbs that open a function's name and are not part of its subject.
+const VERBS: &[&str] = &[
+    "get",
+    "load",
+    "read",
+    "create",
+    "build",
+    "make",
+    "add",
+    "with",
+    "compute",
+    "calculate",
+    "calc",
+    "extract",
+    "parse",
+    "process",
+    "prepare",
+    "generate",
+    "transform",
+    "clean",
+    "apply",
+    "from",
+    "to",
+    "fetch",
+    "test",
+    "write",
+    "save",
+    "run",
+    "filter",
+    "select",
+    "find",
+    "convert",
+    "annotate",
+];
+
+/// Words after which a name goes on to say what was done to its subject.
+const LINKS: &[&str] =
+    &["with", "without", "by", "after", "for", "from", "in", "per", "and", "w", "to"];
+
+/// The lower-case words of an identifier or a phrase: `orderID` is `order`, `id`.
+pub fn words(text: &str) -> Vec<String> {
+    let chars: Vec<char> = text.chars().collect();
+    let mut spaced = String::with_capacity(text.len() + 4);
+    for (at, &c) in chars.iter().enumerate() {
+        let before = at.checked_sub(1).map(|at| chars[at]);
+        let ends_acronym = before.is_some_and(char::is_uppercase)
+            && chars.get(at + 1).is_some_and(|next| next.is_lowercase())
+            && chars.get(at + 2).is_some_and(|next| next.is_lowercase());
+        if c.is_uppercase() && (before.is_some_and(char::is_lowercase) || ends_acronym) {
+            spaced.push(' ');
+        }
+        spaced.extend(if c.is_alphanumeric() { c.to_lowercase() } else { ' '.to_lowercase() });
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
+pub fn snake(text: &str) -> String {
+    words(text).join("_")
+}
+
+/// A column's name as words of a variable's: `a.dueOn` is `due_on`.
+pub fn column_words(path: &str) -> Option<String> {
+    let name = snake(path.rsplit('.').next()?);
+    name.contains(char::is_alphabetic).then_some(name)
+}
+
+/// The words of a name without those that say nothing, or nothing if no others remain.
+pub fn telling(name: &str) -> Option<String> {
+    let words = words(name);
+    let is_filler = |word: &str| {
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        stem.is_empty() || FILLER.contains(&stem)
+    };
+    let kept = words.iter().filter(|word| !is_filler(word)).collect_vec();
+    let is_vague = |word: &&String| {
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        stem.chars().count() < 2 || VAGUE.contains(&stem)
+    };
+    (!kept.iter().all(is_vague)).then(|| kept.iter().join("_"))
+}
+
+/// What a name is about, without what was done to it: `loans_with_fine_df` is `loans`.
+pub fn subject(name: &str) -> Option<String> {
+    let name = telling(name)?;
+    let is_done =
+        |word: &&str| word.len() > 5 && word.ends_with("ed") || matches!(*word, "raw" | "unique");
+    let head = name.split('_').take_while(|word| !LINKS.contains(word));
+    telling(&head.filter(|word| !is_done(word)).join("_"))
+}
+
+/// The subject of a function's name: `load_active_members` is `active_members`.
+pub fn object_of(function: &str) -> Option<String> {
+    subject(&words(function).iter().skip_while(|word| VERBS.contains(&word.as_str())).join("_"))
+}
+
+impl<'a> Model<'a> {
+    /// What the frame `expr` holds, from its variable, its table or its function.
+    pub fn subject_of(&self, expr: &'a Expr) -> Option<String> {
+        self.ancestry(expr).take(24).find_map(|link| match link {
+            Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
+                subject(&name.id)
+            }
+            Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => subject(&it.attr),
+            Expr::Subscript(it) => subject(&self.string_value(&it.slice)?),
+            Expr::Call(call) => match self.spark_call(link) {
+                Some(read) if read.member.work == Work::Read => {
+                    let parameters = ["table", "tableName", "path", "name", "data"];
+                    self.source_name(parameters.iter().find_map(|it| read.argument(it))?)
+                }
+                Some(_) => None,
+                None if self.function_call(link).is_some() => {
+                    self.subject_of(call.arguments.args.first()?)
+                }
+                None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
+                None => object_of(self.source(&*call.func).rsplit('.').next()?)
+                    .or_else(|| self.source_name(call.arguments.args.first()?)),
+            },
+            _ => None,
+        })
+    }
+
+    /// The name in a table, a path, or the variable that holds one.
+    fn source_name(&self, source: &'a Expr) -> Option<String> {
+        const PLACES: &[&str] = &[
+            "path", "paths", "file", "files", "dir", "folder", "table", "name", "uri", "url",
+            "location", "filename",
+        ];
+        let name = match self.evaluate(source, &Env::default()) {
+            Value::Text(text) => {
+                let text = text.to_string();
+                let is_path = text.contains('/');
+                let last =
+                    text.split('/').rfind(|part| !part.is_empty() && !part.contains(['*', '=']))?;
+                let mut parts = last.split('.');
+                let has_extension = [".csv", ".json", ".parquet", ".txt", ".tsv"]
+                    .iter()
+                    .any(|it| last.contains(it));
+                let part = if is_path || has_extension { parts.next() } else { parts.next_back() }?;
+                part.split(['{', '}']).step_by(2).join("_")
+            }
+            _ => match unwind(source).next()? {
+                Expr::Name(name) if self.ty(source) != Ty::Session => name.id.to_string(),
+                Expr::Attribute(it) if self.ty(source) != Ty::Session => it.attr.to_string(),
+                _ => return None,
+            },
+        };
+        subject(&words(&name).iter().filter(|word| !PLACES.contains(&word.as_str())).join("_"))
+    }
+
+    /// The name that the statement around `node` assigns to.
+    pub fn target_name(&self, node: NodeId) -> Option<&'a str> {
+        let target = match self.statement(node) {
+            Stmt::Assign(assign) => &assign.targets[0],
+            Stmt::AnnAssign(assign) => &assign.target,
+            _ => return None,
+        };
+        match target {
+            Expr::Name(name) => Some(&name.id),
+            Expr::Attribute(attribute) => Some(&attribute.attr),
+            _ => None,
+        }
+    }
+
+    /// The one column that an expression is about, as words: `F.lower(F.col("dueOn"))` is `due_on`.
+    pub fn main_column(&self, expr: &'a Expr) -> Option<String> {
+        let columns = self.reads(expr, &Env::default()).columns;
+        let name = columns.iter().map(|(name, _)| name).all_equal_value().ok()?;
+        match name.as_hole() {
+            Some(variable) if ruff_python_stdlib::identifiers::is_identifier(variable) => {
+                let is_place = |word: &&String| {
+                    matches!(word.as_str(), "col" | "column" | "name" | "field" | "colname")
+                };
+                telling(&words(variable).iter().filter(|word| !is_place(word)).join("_"))
+            }
+            _ => column_words(&name.literal()?),
+        }
+    }
+}

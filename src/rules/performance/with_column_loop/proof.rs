@@ -1,0 +1,486 @@
+//! Whether the writes of a loop can share one projection.
+//!
+//! The loop is run on paper: over its real items where the source shows them, and otherwise over two
+//! unknown ones. Each write is then checked against those before it.
+
+use itertools::Itertools;
+use ruff_python_ast::{CmpOp, Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::shape::{Form, Loop, is_store};
+use crate::edit::{Attempt, require};
+use crate::rules::Context;
+use crate::semantic::{Env, Reads, Text, Value, generators};
+use crate::spark::Ty;
+use crate::syntax::{MethodCall, Node, id, string};
+
+#[derive(Default)]
+pub struct Proof<'a> {
+    pub assumptions: Vec<String>,
+    /// Reads of a column that the same iteration wrote, which must take the pending value instead.
+    pub forwarded: Vec<&'a Expr>,
+    /// Every iteration rewrites one column, so the loop can build one expression.
+    pub is_fold: bool,
+    /// At least one write runs.
+    pub always_writes: bool,
+    /// The names written, if they are all known.
+    pub names: Option<Vec<String>>,
+    /// Every write replaces the column that it reads.
+    pub is_in_place: bool,
+}
+
+struct Step<'a> {
+    iteration: usize,
+    write: usize,
+    key: Text,
+    reads: Reads<'a>,
+}
+
+impl Step<'_> {
+    fn reads_itself(&self) -> bool {
+        self.reads.columns.iter().any(|(name, _)| *name == self.key)
+    }
+}
+
+pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
+    let known = cx.evaluate(each.iterable, &Env::default()).into_items();
+    let is_known = known.is_some();
+    let items =
+        known.unwrap_or_else(|| vec![Value::Unknown("#0".into()), Value::Unknown("#1".into())]);
+    let envs = items
+        .into_iter()
+        .enumerate()
+        .map(|(index, item)| iteration(cx, each, index, item))
+        .collect_vec();
+    let mut steps = Vec::new();
+    for ((iteration, env), (write, it)) in
+        envs.iter().enumerate().cartesian_product(each.writes.iter().enumerate())
+    {
+        let key = cx.evaluate(it.key, env).text().ok_or("a column's name is not a string")?;
+        steps.push(Step { iteration, write, key, reads: cx.reads(it.value, env) });
+    }
+    require(!steps.is_empty(), "the loop never runs")?;
+    if let Some(function) = steps.iter().find_map(|step| step.reads.barrier) {
+        return Err(format!("`{function}` gives other values when it shares a projection").into());
+    }
+    require(
+        steps.iter().flat_map(|it| &it.reads.windows).all_equal(),
+        "merging different windows changes the order of rows",
+    )?;
+
+    let skips = cx
+        .nodes_in(each.body(cx))
+        .any(|it| matches!(it.stmt(), Some(Stmt::Continue(_) | Stmt::Break(_))));
+    let is_direct = |write: &super::shape::Write| {
+        matches!(each.form, Form::Reduce { .. })
+            || cx
+                .parent(id(cx.statement(id(write.key))))
+                .is_some_and(|it| it.id() == each.node.id())
+    };
+    let mut proof = Proof {
+        always_writes: is_known && !skips && each.writes.iter().any(is_direct),
+        names: steps.iter().map(|step| step.key.literal()).collect(),
+        is_in_place: steps.iter().all(Step::reads_itself),
+        is_fold: envs.len() > 1 && steps.iter().map(|step| &step.key).all_equal(),
+        ..Proof::default()
+    };
+    if proof.is_fold {
+        fold(cx, each, &steps, &mut proof)?;
+    } else {
+        let are_apart = !is_known && own_columns_are_apart(cx, each, &envs[0], &steps);
+        independence(cx, each, &envs, &steps, are_apart, &mut proof)?;
+    }
+    let first_step = usize::from(!proof.is_fold);
+    for part in steps
+        .iter()
+        .skip(first_step)
+        .flat_map(|step| &step.reads.opaque)
+        .unique_by(|it| id(**it))
+        .take(2)
+    {
+        let name =
+            cx.source(ruff_python_ast::helpers::map_callable(part)).split_whitespace().join(" ");
+        proof
+            .assumptions
+            .push(format!("assumes that `{name}` reads no column that the loop writes"));
+    }
+    surroundings(cx, each, &mut proof)?;
+    Ok(proof)
+}
+
+fn iteration<'a>(cx: &Context<'a>, each: &Loop<'a>, index: usize, item: Value) -> Env<'a> {
+    let mut env = Env::within(each.node.range());
+    match each.form {
+        Form::For(it) => env.assign(&it.target, item),
+        Form::Reduce { item: name, .. } => env.set(name, item),
+    }
+    // A variable that the body assigns in several ways may differ from one iteration to the next.
+    let stores = cx.nodes_in(each.body(cx)).filter_map(Node::expr).filter(|it| is_store(it));
+    for symbol in stores.filter_map(|it| cx.scopes.symbol(it)) {
+        let reads = symbol.reads.iter().filter(|it| each.body(cx).contains(it.start()));
+        if reads.into_iter().any(|read| cx.constant(read).is_none()) {
+            env.set(symbol.name, Value::Unknown(format!("{} #{index}", symbol.name)));
+        }
+    }
+    env
+}
+
+fn independence<'a>(
+    cx: &Context<'a>,
+    each: &Loop<'a>,
+    envs: &[Env<'a>],
+    steps: &[Step<'a>],
+    are_apart: bool,
+    proof: &mut Proof<'a>,
+) -> Attempt<()> {
+    const DEPENDS: &str = "a step reads a column that an earlier one wrote";
+    let (mut may_repeat, mut may_read) = (false, false);
+    for (index, later) in steps.iter().enumerate() {
+        let here = each.writes[later.write].call.expr;
+        let lookups = each
+            .lookups
+            .iter()
+            .filter_map(|it| Some((cx.evaluate(it, &envs[later.iteration]).text()?, *it)))
+            .collect_vec();
+        for earlier in &steps[..index] {
+            let there = each.writes[earlier.write].call.expr;
+            let is_same_turn = earlier.iteration == later.iteration;
+            if is_same_turn && are_alternatives(cx, there, here) {
+                continue;
+            }
+            let is_own = |name: &Text| are_apart && !is_same_turn && *name == later.key;
+            if earlier.key != later.key && !is_own(&later.key) && earlier.key.may_equal(&later.key)
+            {
+                require(proof.names.is_none(), "two of the names differ only by case")?;
+                may_repeat = true;
+            }
+            let looked_up =
+                lookups.iter().filter(|(_, at)| !is_same_turn || at.start() > there.end());
+            for (name, site) in later.reads.columns.iter().chain(looked_up) {
+                if is_own(name) || !name.may_read(&earlier.key) {
+                    continue;
+                }
+                if is_same_turn && *name == earlier.key {
+                    let is_plain =
+                        earlier.reads.windows.is_empty() && later.reads.windows.is_empty();
+                    let is_once =
+                        later.reads.columns.iter().filter(|(it, _)| it == name).count() <= 2;
+                    require(
+                        is_plain
+                            && is_once
+                            && always_precedes(cx, there, here)
+                            && can_forward(cx, site, here),
+                        DEPENDS,
+                    )?;
+                    proof.forwarded.push(site);
+                    continue;
+                }
+                require(
+                    *name != earlier.key
+                        && (name.literal().is_none() || earlier.key.literal().is_none()),
+                    DEPENDS,
+                )?;
+                *(if *name == later.key { &mut may_repeat } else { &mut may_read }) = true;
+            }
+        }
+    }
+    let list = cx.source(each.iterable).split_whitespace().join(" ");
+    let list = if list.len() > 40 { "the list".to_string() } else { format!("`{list}`") };
+    if may_repeat {
+        proof
+            .assumptions
+            .push(format!("assumes that {list} gives no column name twice, in any letter case"));
+    }
+    if may_read {
+        proof
+            .assumptions
+            .push("assumes that no step reads a column that an earlier one wrote".to_string());
+    }
+    Ok(())
+}
+
+fn fold<'a>(
+    cx: &Context<'a>,
+    each: &Loop<'a>,
+    steps: &[Step<'a>],
+    proof: &mut Proof<'a>,
+) -> Attempt<()> {
+    const DEPENDS: &str = "each iteration builds on the column that the last one wrote";
+    require(each.lookups.is_empty() && matches!(each.form, Form::For(_)), DEPENDS)?;
+    for step in steps {
+        let (own, others): (Vec<_>, Vec<_>) =
+            step.reads.columns.iter().partition(|(name, _)| *name == step.key);
+        // Reading it twice would double the expression with every iteration.
+        let [(_, site)] = own[..] else { return Err(DEPENDS.into()) };
+        require(
+            step.reads.windows.is_empty()
+                && can_forward(cx, site, each.writes[step.write].call.expr),
+            DEPENDS,
+        )?;
+        proof.forwarded.push(site);
+        if others.iter().any(|(name, _)| name.may_read(&step.key)) {
+            proof.assumptions.push(
+                "assumes that the other columns that it reads are not the one that it writes"
+                    .into(),
+            );
+        }
+    }
+    if !proof.always_writes {
+        proof
+            .assumptions
+            .push("assumes that the column exists even when the loop writes nothing".into());
+    }
+    Ok(())
+}
+
+/// Whether a read is written in the call itself, in a form that a Column can replace.
+fn can_forward<'a>(cx: &Context<'a>, site: &'a Expr, call: &'a Expr) -> bool {
+    let is_sql = cx.function_call(site).is_some_and(|(it, _)| !it.is_col());
+    let is_bound = cx.ty(site) == Ty::Column && !site.is_call_expr();
+    // In one chain, `df[name]` is the column as it was before the statement.
+    let is_first_call = MethodCall::of(call).is_some_and(|it| !it.receiver.is_call_expr());
+    let is_list =
+        cx.ty(site) == Ty::Collection || cx.parent_expr(site).is_some_and(Expr::is_starred_expr);
+    let is_in_call =
+        MethodCall::of(call).is_some_and(|it| it.arguments.range().contains_range(site.range()));
+    let takes_column = cx.ty(site) == Ty::Column
+        || cx
+            .parent_expr(site)
+            .and_then(|it| cx.function_call(it))
+            .is_some_and(|(_, it)| id(&it.args[0]) == id(site));
+    is_in_call && takes_column && !is_sql && !is_list && (!is_bound || is_first_call)
+}
+
+fn are_alternatives(cx: &Context, a: &Expr, b: &Expr) -> bool {
+    let common = cx.ancestors(id(a)).find(|node| cx.contains(node.id(), id(b)));
+    let Some(Node::Stmt(choice @ Stmt::If(_))) = common else { return false };
+    let branch = |expr: &Expr| {
+        crate::syntax::suites(choice).position(|it| expr.end() <= it[it.len() - 1].end())
+    };
+    branch(a) != branch(b)
+}
+
+fn always_precedes(cx: &Context, earlier: &Expr, later: &Expr) -> bool {
+    cx.block(cx.statement(id(earlier))).0.last().is_some_and(|last| later.end() <= last.end())
+}
+
+/// Whether iterations that each rewrite their own column cannot disturb one another.
+fn own_columns_are_apart<'a>(
+    cx: &Context<'a>,
+    each: &Loop<'a>,
+    env: &Env<'a>,
+    steps: &[Step<'a>],
+) -> bool {
+    let first = steps.iter().take(each.writes.len()).collect_vec();
+    // Reading a column shows that it exists, and a list reaches no existing column by two names.
+    if !first
+        .iter()
+        .all(|it| it.key == first[0].key && it.key.as_hole().is_some() && it.reads_itself())
+    {
+        return false;
+    }
+    let Form::For(ruff_python_ast::StmtFor { target, .. }) = each.form else {
+        let is_item = first[0].key == Text::hole("#0");
+        return is_item && has_distinct_names(cx, each, each.iterable, "")
+            || is_idempotent(cx, each, env, &first);
+    };
+    let key = each.writes[0].key;
+    let key = cx.source(cx.value_of(key).unwrap_or(key));
+    access_path(cx.source(&**target), target, key, cx)
+        .is_some_and(|path| has_distinct_names(cx, each, each.iterable, &path))
+        || is_idempotent(cx, each, env, &first)
+}
+
+/// How `key` gets at an item that is bound to `target`: itself, `[0]` or `.name`.
+fn access_path(whole: &str, target: &Expr, key: &str, cx: &Context) -> Option<String> {
+    match target {
+        Expr::Tuple(names) => (cx.source(names.elts.first()?) == key).then(|| "[0]".to_string()),
+        _ => key.strip_prefix(whole).map(String::from),
+    }
+}
+
+/// Whether `path` of each item of `items` is a name that no other item has.
+fn has_distinct_names<'a>(cx: &Context<'a>, each: &Loop<'a>, items: &'a Expr, path: &str) -> bool {
+    // A repeated name in the frame's own schema makes reading that column fail.
+    let is_own = |frame: &'a Expr| match each.form {
+        Form::Reduce { initial, .. } => cx.source(frame) == cx.source(initial),
+        Form::For(_) => {
+            each.is_frame(cx, frame)
+                && cx.scopes.symbol(frame).is_none_or(|symbol| {
+                    cx.scopes
+                        .bindings_of(symbol)
+                        .all(|it| it.at <= frame.start() || it.at >= each.node.start())
+                })
+        }
+    };
+    let Some(items) = cx.constant(items) else { return false };
+    let source = cx.source(items);
+    let mut frames = crate::syntax::unwind(items).skip(1).filter(|it| cx.ty(it) == Ty::DataFrame);
+    if let Some(frame) = frames.next() {
+        let rest: String =
+            source[(frame.end() - items.start()).to_usize()..].split_whitespace().collect();
+        return is_own(frame)
+            && matches!(
+                (rest.as_str(), path),
+                (".columns" | ".schema.names" | ".schema.fieldNames()", "")
+                    | (".dtypes", "[0]")
+                    | (".schema" | ".schema.fields", ".name")
+            );
+    }
+    match (items, MethodCall::of(items)) {
+        (_, Some(call)) => {
+            call.arguments.is_empty()
+                && matches!((call.name.as_str(), path), ("items", "[0]") | ("keys", ""))
+        }
+        (Expr::Call(call), _) if call.arguments.len() == 1 => match call.arguments.args.first() {
+            _ if cx.is_builtin(&call.func, "set") => path.is_empty(),
+            Some(inner)
+                if ["list", "sorted", "tuple"].iter().any(|it| cx.is_builtin(&call.func, it)) =>
+            {
+                has_distinct_names(cx, each, inner, path)
+            }
+            _ => false,
+        },
+        (Expr::Subscript(it), _) => {
+            it.slice.is_slice_expr() && has_distinct_names(cx, each, &it.value, path)
+        }
+        (Expr::ListComp(it), _) => matches!(generators(items), [only] if
+            access_path(cx.source(&only.target), &only.target, cx.source(&*it.elt), cx)
+                .is_some_and(|inner| has_distinct_names(cx, each, &only.iter, &(inner + path)))),
+        _ => false,
+    }
+}
+
+/// Whether doing the body twice for one name equals doing it once.
+fn is_idempotent<'a>(
+    cx: &Context<'a>,
+    each: &Loop<'a>,
+    env: &Env<'a>,
+    steps: &[&Step<'a>],
+) -> bool {
+    let key = &steps[0].key;
+    let is_key = |expr: &'a Expr| cx.evaluate(expr, env).text().as_ref() == Some(key);
+    let varies = |expr: &'a Expr| {
+        expr.is_name_expr() && format!("{:?}", cx.evaluate(expr, env)).contains("#0")
+    };
+    let is_under_key = |name: &'a Expr| is_key(name) || cx.parent_expr(name).is_some_and(is_key);
+    let only_key_varies =
+        |range| cx.nodes_in(range).filter_map(Node::expr).filter(|it| varies(it)).all(is_under_key);
+    let takes_one_branch = each.writes.len() == 1
+        || each.lookups.is_empty()
+            && only_key_varies(each.body(cx))
+            && each
+                .writes
+                .iter()
+                .tuple_combinations()
+                .all(|(a, b)| are_alternatives(cx, a.call.expr, b.call.expr));
+    let is_own = |expr: &'a Expr| is_key(cx.column_key(expr).unwrap_or(expr));
+    takes_one_branch
+        && steps.iter().all(|step| step.reads.columns.iter().all(|(name, _)| name == key))
+        && each
+            .writes
+            .iter()
+            .all(|write| only_key_varies(write.value.range()) && settles(cx, write.value, &is_own))
+}
+
+/// Whether `step` applied to its own result changes neither values nor type.
+fn settles<'a>(cx: &Context<'a>, step: &'a Expr, is_own: &dyn Fn(&'a Expr) -> bool) -> bool {
+    let is_literal = |expr: &'a Expr| cx.reads(expr, &Env::default()).columns.is_empty();
+    let is_null = |expr: &'a Expr| {
+        cx.function_call(expr)
+            .and_then(|(_, it)| it.args.first())
+            .unwrap_or(expr)
+            .is_none_literal_expr()
+    };
+    if let Some(call) = cx.spark_call(step) {
+        let Some(("otherwise", [fallback])) = Some((call.member.name, &call.arguments.args[..]))
+        else {
+            return call.member.name == "cast" && is_own(call.receiver);
+        };
+        let Some((_, [test, value])) =
+            cx.function_call(call.receiver).map(|(it, arguments)| (it, &arguments.args[..]))
+        else {
+            return false;
+        };
+        let fills_nulls =
+            cx.spark_call(test).is_some_and(|it| it.member.name == "isNull" && is_own(it.receiver));
+        let is_row_wise = cx.reads(test, &Env::default()).windows.is_empty()
+            && !matches!(test, Expr::Compare(it) if it.ops.contains(&CmpOp::Is));
+        let is_column = |expr: &'a Expr| cx.ty(expr) == Ty::Column && is_own(expr);
+        return is_row_wise
+            && (is_column(fallback) && (is_null(value) || fills_nulls && is_literal(value))
+                || is_column(value) && is_null(fallback));
+    }
+    let Some((function, [operand, rest @ ..])) =
+        cx.function_call(step).map(|(it, arguments)| (it, &arguments.args[..]))
+    else {
+        return false;
+    };
+    match (function.name, rest) {
+        ("trim" | "ltrim" | "rtrim" | "lower" | "upper", []) => {
+            let inner = cx.function_call(operand).filter(|(it, arguments)| {
+                arguments.args.len() == 1
+                    && matches!(
+                        (function.name, it.name),
+                        ("lower" | "upper", "trim") | ("trim", "lower" | "upper")
+                    )
+            });
+            is_own(inner.map_or(operand, |(_, it)| &it.args[0]))
+        }
+        ("abs" | "to_date" | "to_timestamp" | "lpad" | "rpad", _) => is_own(operand),
+        ("coalesce", [fallback]) => is_own(operand) && is_literal(fallback),
+        // Deleting single characters cannot make a new match.
+        ("regexp_replace", [pattern, replacement]) => {
+            let pattern = cx.string_value(pattern).unwrap_or_default();
+            let class =
+                pattern.trim_end_matches('+').strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+            is_own(operand)
+                && string(replacement) == Some("")
+                && class.is_some_and(|it| !it.contains(['[', ']']))
+        }
+        _ => false,
+    }
+}
+
+/// What could see the frame while it is half updated.
+fn surroundings<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &mut Proof<'a>) -> Attempt<()> {
+    let Form::For(_) = each.form else { return Ok(()) };
+    let Some(symbol) = cx.scopes.symbol(each.frame) else {
+        let frame = cx.source(each.frame);
+        proof
+            .assumptions
+            .push(format!("assumes that nothing reads or reacts to `{frame}` until the loop ends"));
+        return Ok(());
+    };
+    let scope = cx.scopes.scope_of(each.node.id());
+    require(
+        cx.scopes.scopes[scope].kind != crate::semantic::ScopeKind::Class,
+        "the loop is in a class body",
+    )?;
+    require(!cx.is_inspected(scope), "the code looks its variables up by name")?;
+    let is_pure = cx
+        .exprs_in(each.node.stmt().unwrap_or(cx.statement(each.node.id())))
+        .all(|it| cx.is_pure_call(it) && !it.is_yield_expr());
+    let is_captured = symbol.reads.iter().any(|read| cx.scopes.running_scope(id(*read)) != scope);
+    if symbol.scope != scope || is_captured && !is_pure {
+        proof.assumptions.push(format!(
+            "assumes that no other function reads `{}` until the loop ends",
+            symbol.name
+        ));
+    }
+    if let Some(guarded) = cx.guarded_range(each.node.id()) {
+        let is_retried = cx
+            .ancestors(each.node.id())
+            .any(|it| matches!(it.stmt(), Some(Stmt::For(_) | Stmt::While(_))));
+        let mut statements = cx.nodes_in(each.body(cx)).filter_map(Node::stmt);
+        let only_writes = statements.all(|it| {
+            it.is_if_stmt() || each.writes.iter().any(|write| cx.contains(id(it), id(write.key)))
+        });
+        if !is_pure || !only_writes || is_retried || cx.is_read_outside(symbol, guarded) {
+            proof
+                .assumptions
+                .push("assumes that no step raises an error that is then caught".to_string());
+        }
+    }
+    Ok(())
+}

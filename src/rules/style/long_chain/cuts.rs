@@ -1,0 +1,88 @@
+//! Where to cut a chain: the cheapest partition, where mixing kinds of work is what costs.
+
+use itertools::Itertools;
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::rules::Context;
+use crate::semantic::{Chain, SparkCall};
+use crate::spark::{Ty, Work};
+
+const STAGE: usize = 20;
+/// A join or an aggregation deserves a stage; a filter beside a derivation can share one.
+const MIXED_WITH_RESHAPING: usize = 30;
+const MIXED: usize = 14;
+/// A select, a sort or a rename finishes the work before it, and is poor at opening a stage.
+const WEAK_START: usize = 12;
+const NO_REAL_WORK: usize = 10;
+const CUT_IN_A_RUN: usize = 8;
+/// The author's comment marks a seam.
+const NO_COMMENT_AT_CUT: usize = 6;
+
+pub type Stage<'c, 'a> = &'c [SparkCall<'a>];
+
+pub fn stages<'c, 'a>(
+    cx: &Context<'a>,
+    chain: &'c Chain<'a>,
+    limit: usize,
+) -> Option<Vec<Stage<'c, 'a>>> {
+    let steps = &chain.steps[..];
+    // The cheapest way to end a stage before each step, and where that stage starts.
+    let mut best: Vec<Option<(usize, usize)>> = vec![Some((0, 0))];
+    for end in 1..=steps.len() {
+        let can_end = end == steps.len() || steps[end - 1].member.result == Ty::DataFrame;
+        let starts = (end.saturating_sub(limit)..end).filter(|_| can_end);
+        let options =
+            starts.filter_map(|start| Some((best[start]?.0 + cost(cx, steps, start, end), start)));
+        best.push(options.min());
+    }
+    let (mut stages, mut end) = (Vec::new(), steps.len());
+    while end > 0 {
+        let (_, start) = best[end]?;
+        stages.push(&steps[start..end]);
+        end = start;
+    }
+    stages.reverse();
+    Some(stages)
+}
+
+/// The kind of a step that gives a stage its purpose.
+pub fn purpose(step: &SparkCall) -> Option<Work> {
+    match step.member.work {
+        Work::Group => Some(Work::Aggregate),
+        work @ (Work::Filter
+        | Work::Join
+        | Work::Union
+        | Work::Derive
+        | Work::Aggregate
+        | Work::Custom) => Some(work),
+        _ => None,
+    }
+}
+
+fn cost(cx: &Context, steps: &[SparkCall], start: usize, end: usize) -> usize {
+    let stage = &steps[start..end];
+    let kinds = stage.iter().filter_map(purpose).dedup().collect_vec();
+    let reshapes = |work: &Work| matches!(work, Work::Join | Work::Aggregate | Work::Union);
+    let mixing = kinds
+        .iter()
+        .tuple_windows()
+        .map(|(a, b)| if reshapes(a) || reshapes(b) { MIXED_WITH_RESHAPING } else { MIXED });
+    let aggregations = stage.iter().filter(|step| step.member.work == Work::Aggregate).count();
+    // The square evens out the stages of one long run.
+    let mut cost = STAGE
+        + mixing.sum::<usize>()
+        + aggregations.saturating_sub(1) * MIXED_WITH_RESHAPING
+        + stage.len().pow(2) / 3;
+    if kinds.is_empty() {
+        cost += NO_REAL_WORK;
+    }
+    if start > 0 {
+        let (before, first) = (&steps[start - 1], &stage[0]);
+        let gap = cx.comments_in(TextRange::new(before.expr.end(), first.name.start()));
+        let is_final_select = first.member.work == Work::Select && end == steps.len();
+        cost += usize::from(purpose(first).is_none() && !is_final_select) * WEAK_START
+            + usize::from(before.member.work == first.member.work) * CUT_IN_A_RUN
+            + usize::from(!gap.iter().any(|it| cx.starts_line(it.start()))) * NO_COMMENT_AT_CUT;
+    }
+    cost
+}

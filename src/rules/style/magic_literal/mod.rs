@@ -1,0 +1,250 @@
+mod naming;
+
+use itertools::Itertools;
+use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
+use ruff_source_file::LineRanges;
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::rules::Context;
+use crate::semantic::MODULE;
+use crate::spark::Ty;
+use crate::syntax::{id, string};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Number,
+    Date,
+    Text,
+    List,
+}
+
+/// What the condition asks of the column, given the literal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Above,
+    Below,
+    Equal,
+    Unequal,
+    From,
+    To,
+}
+
+struct Use<'a> {
+    /// The literal, or the arguments of an `isin` that takes its values one by one.
+    range: TextRange,
+    condition: &'a Expr,
+    kind: Kind,
+    role: Role,
+    /// The words for what is compared.
+    subject: Option<String>,
+    /// The literal's value, spelled alike whatever its quotes and spacing.
+    value: String,
+}
+
+pub fn check(cx: &Context) {
+    if cx.around.is_test() {
+        return;
+    }
+    let uses = cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition)).collect_vec();
+    // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
+    let mut groups = uses
+        .iter()
+        .into_group_map_by(|it| (&it.subject, &it.value, it.kind, it.role.family()))
+        .into_values()
+        .collect_vec();
+    let strings: String = cx.option("strings");
+    groups.retain(|group| {
+        group[0].kind != Kind::Text || strings == "all" || strings == "repeated" && group.len() > 1
+    });
+    groups.sort_by_key(|group| group[0].range.start());
+    let rivals = groups
+        .iter()
+        .into_group_map_by(|group| (&group[0].subject, group[0].kind, group[0].role.family()));
+
+    for group in &groups {
+        let first = group[0];
+        let rivals = &rivals[&(&first.subject, first.kind, first.role.family())];
+        let constant = define(cx, group, naming::candidates(cx, group, rivals));
+        let shown = if first.kind == Kind::List {
+            "a list of values".into()
+        } else {
+            format!("`{}`", cx.source(first.range))
+        };
+        for each in group {
+            let fix = constant.clone().and_then(|(name, definition)| {
+                require(
+                    !cx.ancestors(id(each.condition))
+                        .any(|it| matches!(it.expr(), Some(Expr::FString(_)))),
+                    "it is inside a formatted string",
+                )?;
+                // The first use carries the comments that move to the definition.
+                let moved = explanation(cx, first).map(|comment| {
+                    let code = cx
+                        .source(TextRange::new(
+                            cx.text.line_start(comment.start()),
+                            comment.start(),
+                        ))
+                        .trim_end();
+                    Edit::delete(TextRange::new(
+                        cx.text.line_start(comment.start()) + TextSize::of(code),
+                        comment.end(),
+                    ))
+                    .shared(0)
+                });
+                Ok(Fix::new([Edit::replace(each.range, name)].into_iter().chain(moved))
+                    .with(definition))
+            });
+            cx.propose(
+                each.range,
+                format!(
+                    "{shown} in a condition says nothing of its meaning; name it as a constant"
+                ),
+                fix,
+            );
+        }
+    }
+}
+
+fn define(cx: &Context, group: &[&Use], candidates: Vec<String>) -> Attempt<(String, Fix)> {
+    require(!cx.is_inspected(MODULE), "the code looks its variables up by name")?;
+    let (name, claim) =
+        cx.fresh(candidates, MODULE).ok_or("no meaningful name can be derived for it")?;
+    let first = group[0];
+    let source = cx.source(first.range);
+    let is_spread = first.kind == Kind::List && !source.starts_with(['[', '{']);
+    let value = if is_spread { format!("[{source}]") } else { source.to_string() };
+    let comment = explanation(cx, first).map_or("", |comment| cx.source(comment));
+    let definition =
+        cx.define_constant(format!("{name} = {value}  {comment}").trim_end(), first.range.start());
+    Ok((name, definition.with(claim)))
+}
+
+/// A comment on the literal's line that quotes the value, and would make no sense without it.
+fn explanation(cx: &Context, literal: &Use) -> Option<TextRange> {
+    let comment = cx.trailing_comment(literal.range.end())?;
+    let quotes_value =
+        |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric()) == literal.value;
+    let text = cx.source(comment);
+    let other_numbers = cx
+        .nodes_in(cx.text.line_range(comment.start()))
+        .filter(|it| matches!(it.expr(), Some(Expr::NumberLiteral(_))));
+    let explains = literal.kind == Kind::Number
+        && text.split_whitespace().any(quotes_value)
+        && other_numbers.count() == 1;
+    (explains && !ruff_python_trivia::is_pragma_comment(text) && !text.contains("sparkfix:"))
+        .then_some(comment)
+}
+
+impl Role {
+    fn family(self) -> Role {
+        match self {
+            Role::Below => Role::Above,
+            Role::Unequal => Role::Equal,
+            role => role,
+        }
+    }
+}
+
+fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
+    let found = |column: &'a Expr, range, (kind, value), role| Use {
+        range,
+        condition,
+        kind,
+        role,
+        subject: naming::subject(cx, column),
+        value,
+    };
+    let single = |column: &'a Expr, operand: &'a Expr, role| {
+        let literal = unwrapped(cx, operand);
+        Some(found(column, literal.range(), classify(cx, literal)?, role))
+    };
+    if let Expr::Compare(comparison) = condition {
+        let ([op], [right]) = (&*comparison.ops, &*comparison.comparators) else {
+            return Vec::new();
+        };
+        let (role, mirrored) = match op {
+            CmpOp::Gt | CmpOp::GtE => (Role::Above, Role::Below),
+            CmpOp::Lt | CmpOp::LtE => (Role::Below, Role::Above),
+            CmpOp::Eq => (Role::Equal, Role::Equal),
+            _ => (Role::Unequal, Role::Unequal),
+        };
+        return Vec::from_iter(
+            single(&comparison.left, right, role)
+                .or_else(|| single(right, &comparison.left, mirrored)),
+        );
+    }
+    let Some(call) = cx.spark_call(condition) else { return Vec::new() };
+    let is_negated =
+        matches!(cx.parent_expr(condition), Some(Expr::UnaryOp(it)) if it.op == UnaryOp::Invert);
+    match (call.member.name, &call.arguments.args[..]) {
+        ("between", [from, to]) => [(from, Role::From), (to, Role::To)]
+            .into_iter()
+            .filter_map(|(it, role)| single(call.receiver, it, role))
+            .collect(),
+        ("isin", arguments) => {
+            let (values, range) = match arguments {
+                [only @ Expr::List(list)] => (&list.elts[..], only.range()),
+                [only @ Expr::Set(set)] => (&set.elts[..], only.range()),
+                values => (values, call.arguments.inner_range()),
+            };
+            let spelled = values.iter().map(|it| {
+                string(it)
+                    .map(|it| format!("{it:?}"))
+                    .or_else(|| number(it).map(|_| cx.source(it).into()))
+            });
+            let list = spelled
+                .collect::<Option<Vec<_>>>()
+                .filter(|it| it.len() >= cx.option("min-list-length"));
+            let role = if is_negated { Role::Unequal } else { Role::Equal };
+            Vec::from_iter(
+                list.map(|it| found(call.receiver, range, (Kind::List, it.join(",")), role)),
+            )
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The literal in `F.lit(literal)` or `F.to_date(F.lit(literal))`.
+fn unwrapped<'a>(cx: &Context<'a>, operand: &'a Expr) -> &'a Expr {
+    match cx.function_call(operand).map(|(function, it)| (function.name, &it.args[..])) {
+        Some(("lit", [literal])) => literal,
+        Some(("to_date" | "to_timestamp", [inner, ..])) if inner.is_call_expr() => {
+            unwrapped(cx, inner)
+        }
+        _ => operand,
+    }
+}
+
+fn number(expr: &Expr) -> Option<&Number> {
+    match expr {
+        Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
+            Some(&it.operand.as_number_literal_expr()?.value)
+        }
+        _ => Some(&expr.as_number_literal_expr()?.value),
+    }
+}
+
+fn classify(cx: &Context, literal: &Expr) -> Option<(Kind, String)> {
+    let Some(text) =
+        literal.as_string_literal_expr().filter(|it| !it.value.is_implicit_concatenated())
+    else {
+        let is_plain = match number(literal)? {
+            Number::Int(int) => matches!(int.as_u8(), Some(0 | 1)),
+            Number::Float(float) => *float == 0.0 || *float == 1.0,
+            Number::Complex { .. } => true,
+        };
+        return (!is_plain).then(|| (Kind::Number, cx.source(literal).to_string()));
+    };
+    let text = text.value.to_str();
+    let shape: String =
+        text.chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    // `"Y"` and `"true"` are as clear as any name for them.
+    let is_telling = text.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && !["yes", "no", "true", "false", "null", "none", "nan"]
+            .contains(&text.to_lowercase().as_str());
+    match shape.as_str() {
+        "0000-00-00" | "0000/00/00" => Some((Kind::Date, text.to_string())),
+        _ => is_telling.then(|| (Kind::Text, text.to_string())),
+    }
+}

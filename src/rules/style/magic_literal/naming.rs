@@ -1,0 +1,184 @@
+//! A constant is named after the column and the literal's role.
+
+use itertools::Itertools;
+use ruff_python_ast::{Expr, Operator};
+
+use super::{Kind, Role, Use};
+use crate::rewrite::wording::{column_words, object_of, snake, telling};
+use crate::rules::Context;
+use crate::spark::Ty;
+use crate::syntax::{Node, id, string};
+
+/// Functions whose result is still their column, for the purpose of a name.
+const TRANSPARENT: &[&str] = &[
+    "lower",
+    "upper",
+    "trim",
+    "ltrim",
+    "rtrim",
+    "abs",
+    "round",
+    "to_date",
+    "to_timestamp",
+    "coalesce",
+];
+
+/// The words for what a literal is compared with: `F.length("postcode")` is `postcode_length`.
+pub fn subject<'a>(cx: &Context<'a>, column: &'a Expr) -> Option<String> {
+    if let Some(call) = cx.spark_call(column) {
+        return match call.member.name {
+            "cast" | "over" => subject(cx, call.receiver),
+            "getItem" | "getField" => column_words(string(call.arguments.args.first()?)?),
+            "substr" => Some(format!("{}_part", subject(cx, call.receiver)?)),
+            _ => None,
+        };
+    }
+    if let Some((function, arguments)) = cx.function_call(column).filter(|(it, _)| !it.is_col()) {
+        let operand = arguments
+            .args
+            .first()
+            .and_then(|it| string(it).map_or_else(|| subject(cx, it), column_words));
+        return match function.name {
+            name if TRANSPARENT.contains(&name) => operand,
+            "datediff" | "date_diff" => Some("days_between".to_string()),
+            "months_between" | "row_number" | "rank" | "dense_rank" => {
+                Some(function.name.to_string())
+            }
+            "count" if operand.is_none() => Some("row_count".to_string()),
+            "substring" => Some(format!("{}_part", operand?)),
+            "length" | "size" | "year" | "month" | "hour" | "quarter" | "dayofweek" | "count"
+            | "sum" | "avg" | "levenshtein" => Some(format!("{}_{}", operand?, function.name)),
+            _ => None,
+        };
+    }
+    match column {
+        Expr::Name(name) => telling(name.id.trim_end_matches("_col").trim_end_matches("_column"))
+            .filter(|it| !matches!(&**it, "col" | "column")),
+        Expr::Attribute(it) => column_words(&it.attr),
+        Expr::Subscript(it) if string(&it.slice).is_some() => column_words(string(&it.slice)?),
+        Expr::BinOp(it) if it.op == Operator::Div && cx.ty(&it.right) == Ty::Column => {
+            Some(format!("{}_ratio", subject(cx, &it.left)?))
+        }
+        Expr::BinOp(it) if it.op == Operator::Sub && cx.ty(&it.right) == Ty::Column => {
+            Some(format!("{}_difference", subject(cx, &it.left)?))
+        }
+        Expr::BinOp(_) => None,
+        _ => cx.main_column(column),
+    }
+}
+
+/// Names for the constant of `group`, best first. `rivals` would have the same plain name.
+pub fn candidates<'a>(
+    cx: &Context<'a>,
+    group: &[&Use<'a>],
+    rivals: &[&Vec<&Use<'a>>],
+) -> Vec<String> {
+    let first = group[0];
+    let Some(column) = &first.subject else { return Vec::new() };
+    let role = group.iter().map(|it| it.role).all_equal_value().ok();
+    let plain = match (first.kind, first.role) {
+        (Kind::Text, _) => {
+            // `"A+"` and `"A-"` must not be told apart by luck.
+            let is_clear =
+                rivals.iter().filter(|it| snake(&it[0].value) == snake(&first.value)).count() == 1;
+            let value = snake(&first.value);
+            let name = if value.starts_with(column) { value } else { format!("{column}_{value}") };
+            return Vec::from_iter(is_clear.then(|| name.to_uppercase()));
+        }
+        (Kind::List, _) => format!("{column}_values"),
+        (Kind::Date, Role::From) => format!("{column}_start"),
+        (Kind::Date, Role::To) => format!("{column}_end"),
+        (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
+        (_, Role::From) => format!("min_{column}"),
+        (_, Role::To) => format!("max_{column}"),
+        (_, Role::Above | Role::Below) => format!("{column}_threshold"),
+        (_, Role::Equal | Role::Unequal) => column.clone(),
+    };
+    let is_equality = first.role.family() == Role::Equal;
+    let unqualified = match role {
+        Some(Role::Unequal) if is_filtered(cx, first) => format!("excluded_{plain}"),
+        _ if is_equality && first.kind != Kind::List => format!("target_{plain}"),
+        _ => plain.clone(),
+    };
+    let mut names = Vec::new();
+    let [label, purposes @ ..] = contexts(cx, first);
+    // A word from the context names a constant only if it is true of all its uses and of no rival's.
+    let qualified = |(index, word): (usize, Option<String>)| {
+        let is_shared = group.iter().all(|it| contexts(cx, it)[index] == word);
+        let is_own = rivals.len() < 50
+            && rivals.iter().filter(|it| contexts(cx, it[0])[index] == word).count() == 1;
+        let word = word.filter(|_| is_shared && is_own)?;
+        let rest = plain.split('_').filter(|part| !word.split('_').contains(part)).join("_");
+        (!rest.is_empty() && word != *column).then(|| format!("{word}_{rest}"))
+    };
+    let labelled = qualified((0, label));
+    if rivals.len() == 1 {
+        names.extend(labelled.clone().filter(|_| is_equality));
+        names.push(unqualified);
+    }
+    if let ([a, b], Some(role @ (Role::Above | Role::Below))) = (rivals, role)
+        && a.iter().all(|it| b.iter().all(|other| it.role != other.role))
+        && is_range(a[0], b[0])
+    {
+        let ends = if first.kind == Kind::Date {
+            ["start", "end"]
+        } else {
+            ["lower_bound", "upper_bound"]
+        };
+        names.push(format!("{column}_{}", ends[usize::from(role == Role::Below)]));
+    }
+    names.extend(labelled);
+    names.extend((1..).zip(purposes).filter_map(qualified));
+    names.iter().map(|name| name.to_uppercase()).collect()
+}
+
+/// Whether two thresholds enclose values, the one that they must exceed being the smaller.
+fn is_range(a: &Use, b: &Use) -> bool {
+    let (low, high) = if a.role == Role::Above { (a, b) } else { (b, a) };
+    match (low.value.parse::<f64>(), high.value.parse::<f64>()) {
+        (Ok(low), Ok(high)) => low < high,
+        _ => a.kind == Kind::Date && low.value < high.value,
+    }
+}
+
+fn is_filtered(cx: &Context, literal: &Use) -> bool {
+    let mut calls =
+        cx.ancestors(id(literal.condition)).map_while(Node::expr).filter(|it| it.is_call_expr());
+    calls.next().and_then(|it| cx.spark_call(it)).is_some_and(|it| it.is(Ty::DataFrame, "filter"))
+}
+
+/// What a condition is for: the label that it selects, the column that it makes, the variable that
+/// it is assigned to, and the function that it is in.
+fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
+    let node = id(literal.condition);
+    let (mut label, mut made) = (None, None);
+    let mut is_negated = literal.role == Role::Unequal;
+    for outer in cx.ancestors(node).map_while(Node::expr) {
+        is_negated |= outer.is_unary_op_expr();
+        let Expr::Call(call) = outer else { continue };
+        let holds = |index: usize| {
+            call.arguments.args.get(index).is_some_and(|it| cx.contains(id(it), node))
+        };
+        let text = |index: usize| {
+            let value = call.arguments.args.get(index)?;
+            string(super::unwrapped(cx, value))
+                .filter(|it| it.starts_with(char::is_alphabetic) && !it.contains(['<', '>', '+']))
+                .and_then(telling)
+        };
+        let name = cx
+            .spark_call(outer)
+            .map(|it| it.member.name)
+            .or(cx.function_call(outer).map(|(it, _)| it.name));
+        match name {
+            Some("when") if holds(0) && !is_negated => {
+                label = label.or(text(1).filter(|it| it.len() > 2 && it != "yes"))
+            }
+            Some("withColumn") if holds(1) => made = made.or(text(0)),
+            Some("alias") if cx.ty(outer) == Ty::Column => made = made.or(text(0)),
+            _ => {}
+        }
+    }
+    let bare = |name: String| name.trim_start_matches("is_").trim_end_matches("_flag").to_string();
+    let function = cx.enclosing_function(node).and_then(|it| object_of(&it.name));
+    [label, made.map(bare), cx.target_name(node).and_then(telling).map(bare), function]
+}

@@ -1,0 +1,111 @@
+//! Calls of Spark's methods, and chains of them.
+
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+
+use super::Model;
+use crate::spark::{Member, Ty, Work};
+use crate::syntax::{MethodCall, id, unwind};
+
+/// A method call whose receiver is known to be Spark's.
+#[derive(Clone, Copy)]
+pub struct SparkCall<'a> {
+    pub call: MethodCall<'a>,
+    pub member: &'static Member,
+}
+
+impl<'a> std::ops::Deref for SparkCall<'a> {
+    type Target = MethodCall<'a>;
+
+    fn deref(&self) -> &MethodCall<'a> {
+        &self.call
+    }
+}
+
+impl<'a> SparkCall<'a> {
+    pub fn is(&self, on: Ty, name: &str) -> bool {
+        self.member.on == on && self.member.name == name
+    }
+
+    /// The argument for the parameter `name`, passed by position or by keyword.
+    pub fn argument(&self, name: &str) -> Option<&'a Expr> {
+        self.member.signature.argument(self.call.arguments, name)
+    }
+
+    /// Whether it is a call on a DataFrame, grouped or not, rather than on a reader or a Column.
+    pub fn is_step(&self) -> bool {
+        matches!(self.member.on, Ty::DataFrame | Ty::Grouped | Ty::Helpers)
+            && self.member.work != Work::None
+    }
+}
+
+/// An unbroken run of DataFrame calls.
+pub struct Chain<'a> {
+    /// The frame that the first step is called on: a variable, a read or any other call.
+    pub root: &'a Expr,
+    pub steps: Vec<SparkCall<'a>>,
+    /// The whole expression, with a writer's or another library's calls after the steps.
+    pub whole: &'a Expr,
+}
+
+impl<'a> Model<'a> {
+    pub fn chains(&self) -> &[Chain<'a>] {
+        self.chains.get_or_init(|| {
+            let mut is_chained = vec![false; self.size()];
+            let mut chains = Vec::new();
+            for last in self.calls.iter().filter(|call| call.is_step()) {
+                if !is_chained[id(last.expr)] {
+                    let chain = self.chain_ending_in(*last);
+                    chain.steps.iter().for_each(|step| is_chained[id(step.expr)] = true);
+                    chains.push(chain);
+                }
+            }
+            chains.sort_by_key(|chain| chain.root.start());
+            chains
+        })
+    }
+
+    pub fn chain_ending_in(&self, last: SparkCall<'a>) -> Chain<'a> {
+        let mut links = unwind(last.expr).filter(|expr| self.ty(expr) != Ty::Helpers).peekable();
+        let step = |expr: &'a Expr| self.spark_call(expr).filter(SparkCall::is_step);
+        let mut steps = Vec::new();
+        while let Some(call) = links.peek().and_then(|expr| step(expr)) {
+            steps.push(call);
+            links.next();
+        }
+        steps.reverse();
+        Chain {
+            root: links.next().unwrap_or(last.receiver),
+            steps,
+            whole: self.chain_end(last.expr),
+        }
+    }
+
+    /// The outermost call or attribute that is built on `expr`.
+    pub fn chain_end(&self, expr: &'a Expr) -> &'a Expr {
+        let outer = |inner: &&'a Expr| {
+            self.parent_expr(*inner).filter(|outer| match outer {
+                Expr::Call(call) => id(&*call.func) == id(*inner),
+                outer => outer.is_attribute_expr(),
+            })
+        };
+        std::iter::successors(Some(expr), outer).last().unwrap_or(expr)
+    }
+
+    /// The calls that made `expr`, last first, followed through variables.
+    pub fn lineage(&self, expr: &'a Expr) -> impl Iterator<Item = SparkCall<'a>> {
+        self.ancestry(expr).filter_map(|expr| self.spark_call(expr))
+    }
+
+    /// `expr`, then each expression that it is built on, followed through variables.
+    pub fn ancestry(&self, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        std::iter::successors(Some(expr), |expr| match expr {
+            Expr::Name(_) => self.value_of(expr).filter(|value| value.start() != expr.start()),
+            _ => unwind(expr).nth(1),
+        })
+        .take(MAX_LINEAGE)
+    }
+}
+
+/// Keeps a file of thousands of `df = df...` lines linear, and ends a cycle of names.
+const MAX_LINEAGE: usize = 200;

@@ -1,0 +1,248 @@
+//! Questions about variables: their values, their liveness, and who else can see them.
+
+use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::{Binding, MODULE, Model, Origin, ScopeId, ScopeKind, Symbol, flow, generators};
+use crate::spark::Ty;
+use crate::syntax::{MethodCall, Node, NodeId, id, suites};
+
+/// Builtins that neither change their arguments nor keep them.
+const PURE_BUILTINS: &[&str] = &[
+    "abs",
+    "all",
+    "any",
+    "bool",
+    "dict",
+    "enumerate",
+    "float",
+    "frozenset",
+    "getattr",
+    "int",
+    "isinstance",
+    "len",
+    "list",
+    "max",
+    "min",
+    "range",
+    "repr",
+    "reversed",
+    "round",
+    "set",
+    "sorted",
+    "str",
+    "sum",
+    "tuple",
+    "type",
+    "zip",
+];
+
+/// Methods that are read-only on every builtin and Spark type that has them.
+const PURE_METHODS: &[&str] = &[
+    "capitalize",
+    "copy",
+    "count",
+    "endswith",
+    "fieldNames",
+    "format",
+    "get",
+    "index",
+    "items",
+    "join",
+    "keys",
+    "lower",
+    "lstrip",
+    "removeprefix",
+    "removesuffix",
+    "replace",
+    "rsplit",
+    "rstrip",
+    "simpleString",
+    "split",
+    "startswith",
+    "strip",
+    "title",
+    "typeName",
+    "upper",
+    "values",
+    "zfill",
+];
+
+impl<'a> Model<'a> {
+    /// The bindings whose value a name may have where it is read.
+    pub fn reaching(&self, name: &Expr) -> Vec<&Binding<'a>> {
+        let indexes = flow::reaching(self, &self.scopes, name);
+        indexes.iter().map(|&index| &self.scopes.bindings[index]).collect()
+    }
+
+    /// The expression that a name was assigned, if only one assignment can reach it.
+    pub fn value_of(&self, name: &Expr) -> Option<&'a Expr> {
+        match self.reaching(name)[..] {
+            [&Binding { origin: Origin::Value(value), at, .. }] => {
+                (!self.program.cell_at(at).is_parameters).then_some(value)
+            }
+            _ => None,
+        }
+    }
+
+    /// `expr`, or the value of the variable that it names if nothing can have changed that value.
+    pub fn constant(&self, expr: &'a Expr) -> Option<&'a Expr> {
+        let Some(symbol) = self.scopes.symbol(expr) else {
+            return (!expr.is_name_expr()).then_some(expr);
+        };
+        let value = self
+            .value_of(expr)
+            .filter(|value| value.end() <= expr.start() || !value.is_name_expr())?;
+        let is_mutable = self.ty(value) == Ty::Collection && !value.is_tuple_expr();
+        let is_aliased =
+            matches!(self.statement(id(value)), Stmt::Assign(it) if it.targets.len() > 1);
+        let may_change =
+            is_mutable && (is_aliased || !symbol.reads.iter().all(|it| self.only_looks_at(it)));
+        let is_shared = symbol.scope == MODULE
+            && (self.program.opaque.contains(symbol.name)
+                || self.program.is_notebook && self.around.neighbours.mentions(symbol.name));
+        if may_change || is_shared { None } else { self.constant(value) }
+    }
+
+    /// Whether this use of a list, set or dict leaves it as it is and keeps no reference to it.
+    fn only_looks_at(&self, read: &'a Expr) -> bool {
+        match self.parent(id(read)) {
+            Some(Node::Stmt(stmt)) => matches!(stmt, Stmt::For(_) | Stmt::If(_) | Stmt::Assert(_)),
+            Some(Node::Expr(Expr::Subscript(it))) => it.ctx == ExprContext::Load,
+            Some(Node::Expr(Expr::Attribute(it))) => PURE_METHODS.contains(&it.attr.as_str()),
+            Some(Node::Expr(call @ Expr::Call(it))) => {
+                self.is_pure_call(call) || self.is_builtin(&it.func, "print")
+            }
+            Some(Node::Expr(Expr::Compare(it))) => !it.ops.contains(&CmpOp::Is),
+            Some(Node::Expr(parent)) => {
+                matches!(
+                    parent,
+                    Expr::Starred(_) | Expr::BinOp(_) | Expr::FString(_) | Expr::UnaryOp(_)
+                ) || generators(parent).iter().any(|it| id(&it.iter) == id(read))
+            }
+            None => false,
+        }
+    }
+
+    pub fn is_builtin(&self, expr: &Expr, name: &str) -> bool {
+        expr.as_name_expr().is_some_and(|it| it.id == name)
+            && self.scopes.symbol(expr).is_none()
+            && self.ty(expr) != Ty::Function
+    }
+
+    /// The dotted path of an imported name, or of an attribute of one.
+    pub fn import_path(&self, expr: &Expr) -> Option<String> {
+        if let Expr::Attribute(attribute) = expr {
+            return Some(format!("{}.{}", self.import_path(&attribute.value)?, attribute.attr));
+        }
+        match &self.reaching(expr).first()?.origin {
+            Origin::Import(path) => Some(path.clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether the call itself has no effect. Its arguments are not looked at.
+    pub fn is_pure_call(&self, expr: &'a Expr) -> bool {
+        let Expr::Call(call) = expr else { return true };
+        if let Some(call) = self.spark_call(expr) {
+            return call.member.is_pure;
+        }
+        matches!(self.ty(&call.func), Ty::Function | Ty::Udf | Ty::Types | Ty::Window)
+            || PURE_BUILTINS.iter().any(|name| self.is_builtin(&call.func, name))
+            || MethodCall::of(expr).is_some_and(|call| {
+                PURE_METHODS.contains(&call.name.as_str())
+                    && matches!(self.ty(call.receiver), Ty::Unknown | Ty::Plain | Ty::Collection)
+                    && call.name != "count"
+            })
+    }
+
+    /// Whether evaluating `expr` has no effect, so that it may be moved or repeated.
+    pub fn is_pure(&self, expr: &'a Expr) -> bool {
+        self.exprs_in(expr).all(|part| match part {
+            Expr::Named(_) | Expr::Await(_) | Expr::Yield(_) | Expr::YieldFrom(_) => false,
+            _ => self.is_pure_call(part),
+        })
+    }
+
+    /// Whether code outside `range` may read a value that was given to `symbol` inside it.
+    pub fn is_read_outside(&self, symbol: &Symbol<'a>, range: TextRange) -> bool {
+        let sees_inside = |read: &&Expr| {
+            self.reaching(read).iter().any(|binding| range.contains_inclusive(binding.at))
+        };
+        symbol.reads.iter().filter(|read| !range.contains_range(read.range())).any(sees_inside)
+            || self.is_exposed(symbol)
+    }
+
+    /// Whether code that is not in view may reach a variable by its name.
+    pub fn is_exposed(&self, symbol: &Symbol) -> bool {
+        self.is_inspected(symbol.scope)
+            || self.scopes.scopes[symbol.scope].kind == ScopeKind::Class
+            || symbol.scope == MODULE
+                && (self.is_in_magic(symbol.name) || self.around.neighbours.relies_on(symbol.name))
+    }
+
+    /// Whether a cell or a magic line that is not analysed has the word.
+    pub fn is_in_magic(&self, name: &str) -> bool {
+        let has_word = |node: Node| {
+            let is_magic = matches!(
+                node,
+                Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
+            );
+            is_magic && crate::source::words(self.source(node)).any(|word| word == name)
+        };
+        self.program.is_notebook
+            && (self.program.opaque.contains(name) || self.nodes().any(has_word))
+    }
+
+    /// Whether the program looks at a scope's variables by text.
+    pub fn is_inspected(&self, scope: ScopeId) -> bool {
+        let inspections = self.inspections.get_or_init(|| {
+            let mut scopes = Vec::new();
+            for &name in &self.scopes.unbound {
+                let call = self.parent_expr(name).and_then(Expr::as_call_expr);
+                let is_bare = call.is_some_and(|call| call.arguments.is_empty());
+                let own = self.scopes.running_scope(id(name));
+                match self.source(name) {
+                    "locals" => scopes.push(own),
+                    "vars" | "dir" if is_bare => scopes.push(own),
+                    "globals" => scopes.push(MODULE),
+                    "eval" | "exec" => scopes.extend([own, MODULE]),
+                    _ => {}
+                }
+            }
+            scopes
+        });
+        inspections.contains(&scope)
+    }
+
+    /// The function that a node is in, however deep.
+    pub fn enclosing_function(&self, node: NodeId) -> Option<&'a StmtFunctionDef> {
+        self.ancestors(node).find_map(|node| node.stmt()?.as_function_def_stmt())
+    }
+
+    /// The outermost code around `node` whose errors the same function may catch, and then go on.
+    pub fn guarded_range(&self, node: NodeId) -> Option<TextRange> {
+        let statements = self.ancestors(node).filter_map(Node::stmt);
+        let guards =
+            statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(|stmt| {
+                let body =
+                    suites(stmt).find(|body| body.iter().any(|it| self.contains(id(it), node)))?;
+                let goes_on = match stmt {
+                    Stmt::Try(attempt) => {
+                        let mut handlers =
+                            attempt.handlers.iter().filter_map(|it| it.as_except_handler());
+                        let is_tried = body[0].start() == attempt.body[0].start();
+                        !attempt.finalbody.is_empty()
+                            || is_tried
+                                && handlers
+                                    .any(|it| !matches!(it.body.last(), Some(Stmt::Raise(_))))
+                    }
+                    // Any context manager may suppress an error.
+                    Stmt::With(_) => true,
+                    _ => false,
+                };
+                goes_on.then(|| body[0].range().cover(body[body.len() - 1].range()))
+            });
+        guards.last()
+    }
+}

@@ -1,0 +1,94 @@
+use ruff_python_ast::{ModModule, PythonVersion};
+use ruff_python_parser::{Mode, ParseOptions, Parsed, parse_cells_unchecked, parse_unchecked};
+use ruff_source_file::LineIndex;
+use ruff_text_size::{TextRange, TextSize};
+use rustc_hash::FxHashSet;
+
+use crate::settings::{Settings, Version};
+
+/// A file's Python cells, joined by line breaks. A script is one cell.
+#[derive(Clone, Default)]
+pub struct Program {
+    pub text: String,
+    pub cells: Vec<Cell>,
+    pub is_notebook: bool,
+    /// The words of the cells that are not analysed. Any of them may be a variable.
+    pub opaque: FxHashSet<String>,
+    /// The targets of `%run`, as written.
+    pub runs: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub range: TextRange,
+    pub number: Option<usize>,
+    /// A scheduler replaces what such a cell assigns, so it is read-only and holds no constants.
+    pub is_parameters: bool,
+    pub(super) lines_above: usize,
+    /// The width of what the file puts before each line.
+    pub(super) margin: usize,
+    pub(super) counts_file_lines: bool,
+}
+
+/// A place as the user's editor shows it. In a JSON notebook, lines count from the cell's start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub cell: Option<usize>,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Program {
+    pub fn parse(&self, settings: &Settings) -> Parsed<ModModule> {
+        let mode = if self.is_notebook { Mode::Ipython } else { Mode::Module };
+        let ranges = self.cells.iter().map(|cell| cell.range);
+        let Version(major, minor) = settings.python_floor();
+        let options = ParseOptions::from(mode).with_target_version(PythonVersion { major, minor });
+        parse_cells_unchecked(&self.text, ranges, &options)
+    }
+
+    pub fn cell_at(&self, offset: TextSize) -> &Cell {
+        let after = self.cells.partition_point(|cell| cell.range.start() <= offset);
+        &self.cells[after.saturating_sub(1)]
+    }
+
+    /// The same cells with new text; `moved` gives each cell's new range.
+    pub fn with_text(&self, text: String, moved: impl Fn(TextRange) -> TextRange) -> Self {
+        let lines = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let (mut old_lines, mut new_lines) = (0, 0);
+        let cells = self.cells.iter().map(|old| {
+            let mut new = Cell { range: moved(old.range), ..*old };
+            if old.counts_file_lines && self.is_notebook {
+                new.lines_above = old.lines_above + new_lines - old_lines;
+                old_lines += lines(&self.text[old.range]);
+                new_lines += lines(&text[new.range]);
+            }
+            new
+        });
+        let cells = cells.collect();
+        Self { text, cells, opaque: self.opaque.clone(), runs: self.runs.clone(), ..*self }
+    }
+
+    pub fn locator(&self) -> impl Fn(TextSize) -> Position {
+        let index = std::cell::LazyCell::new(|| LineIndex::from_source_text(&self.text));
+        move |offset| {
+            let (cell, place) = (self.cell_at(offset), index.line_column(offset, &self.text));
+            let first = index.line_index(cell.range.start()).to_zero_indexed();
+            Position {
+                cell: cell.number,
+                line: place.line.get() - first + cell.lines_above,
+                column: place.column.get() + cell.margin,
+            }
+        }
+    }
+}
+
+pub(super) fn cell_error(code: &str) -> Option<String> {
+    let parsed = parse_unchecked(code, ParseOptions::from(Mode::Ipython));
+    parsed.errors().first().map(|error| error.error.to_string())
+}
+
+/// Every run of characters that could be an identifier.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}

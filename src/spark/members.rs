@@ -1,0 +1,86 @@
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{Signature, Ty, rows, variant};
+
+/// The kind of work that a call does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Work {
+    Read,
+    Filter,
+    Join,
+    Union,
+    Derive,
+    Fill,
+    Rename,
+    Select,
+    Drop,
+    Group,
+    Aggregate,
+    Dedup,
+    Sort,
+    Limit,
+    /// Runs the user's own function.
+    Custom,
+    /// Changes how the rows are computed, not which.
+    Tune,
+    /// Runs the plan or otherwise has an effect.
+    Action,
+    /// Sets an option, or looks something up.
+    #[serde(rename = "-")]
+    None,
+}
+
+/// A method or property of a Spark class.
+#[derive(Debug)]
+pub struct Member {
+    /// The first of its spellings: `filter` for `where`.
+    pub name: &'static str,
+    pub on: Ty,
+    pub result: Ty,
+    pub work: Work,
+    pub is_property: bool,
+    /// No look-alike library has it, Snowpark aside.
+    pub is_spark_only: bool,
+    /// It builds a plan or an expression, and does nothing else.
+    pub is_pure: bool,
+    pub signature: Signature,
+}
+
+static MEMBERS: LazyLock<FxHashMap<&str, Vec<Member>>> = LazyLock::new(|| {
+    let mut members: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    let mut on = Ty::Unknown;
+    for mut words in rows(include_str!("members.txt")) {
+        let names = words.next().unwrap_or_default();
+        if let Some(class) = names.strip_suffix(':') {
+            on = variant(Some(class));
+            continue;
+        }
+        let (result, work) = (variant(words.next()), variant(words.next()));
+        for group in names.split(',') {
+            for spelling in group.split('|') {
+                let bare = |spelling: &'static str| spelling.trim_matches(['.', '!', '~']);
+                let member = Member {
+                    name: bare(group.split('|').next().unwrap_or(spelling)),
+                    on,
+                    result,
+                    work,
+                    is_property: spelling.starts_with('.'),
+                    is_spark_only: spelling.contains('!'),
+                    is_pure: !spelling.contains('~')
+                        && !matches!(work, Work::Action | Work::Custom),
+                    signature: Signature::parse(words.clone()),
+                };
+                members.entry(bare(spelling)).or_default().push(member);
+            }
+        }
+    }
+    members
+});
+
+pub fn member(on: Ty, name: &str) -> Option<&'static Member> {
+    MEMBERS.get(name)?.iter().find(|member| member.on == on)
+}

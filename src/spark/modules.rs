@@ -1,0 +1,99 @@
+//! What imports and well-known names stand for.
+
+use super::{Ty, function, member};
+
+/// A file with none of these holds no Spark code, and is not parsed.
+pub const TRIGGER_WORDS: &[&str] = &[
+    "park",
+    "F.",
+    "f.col(",
+    "f.lit(",
+    "f.when(",
+    "col(",
+    "withColumn",
+    "groupBy",
+    "orderBy",
+    "dropDuplicates",
+    "selectExpr",
+    "unionByName",
+    "unionAll",
+    "crossJoin",
+    "exceptAll",
+    "toPandas",
+    "toDF",
+    "printSchema",
+    "TempView",
+    "TempTable",
+    "createDataFrame",
+    "Stream",
+    "Watermark",
+    "InPandas",
+    "isNull",
+    "isNotNull",
+    ".write.",
+    ".write \\",
+    ".read.",
+    ".na.",
+    "sqlContext",
+    "dlt",
+    "transform_df",
+    "transform_pandas",
+];
+
+const LOOK_ALIKES: &[&str] = &[
+    "pandas",
+    "polars",
+    "numpy",
+    "dask",
+    "modin",
+    "cudf",
+    "geopandas",
+    "pyarrow",
+    "duckdb",
+    "ibis",
+    "narwhals",
+    "daft",
+    "sqlalchemy",
+    "sqlglot",
+    "sqlframe",
+    "django",
+    "peewee",
+    "os",
+    "pathlib",
+    "threading",
+    "torch",
+    "sklearn",
+];
+
+/// The type of what an import binds, from its dotted path.
+pub fn module(path: &str) -> Ty {
+    let mut parts = path.split('.');
+    match parts.next().unwrap_or_default() {
+        "pyspark" => parts.fold(Ty::Pyspark, |ty, part| match ty {
+            Ty::Functions if function(part).is_some() => Ty::Function,
+            Ty::Foreign | Ty::Types => ty,
+            _ => member(ty, part).map_or(Ty::Module, |member| member.result),
+        }),
+        "snowflake" => Ty::Snowpark,
+        "dlt" => Ty::Pipelines,
+        root if LOOK_ALIKES.contains(&root) => Ty::Foreign,
+        _ if path.starts_with("databricks.koalas") => Ty::Foreign,
+        _ => match path.rsplit('.').next().unwrap_or_default() {
+            "DatabricksSession" | "SparkSession" => Ty::Session,
+            "spark" if path.starts_with("databricks.") => Ty::Session,
+            "DynamicFrame" | "Join" | "Filter" | "ApplyMapping" if path.starts_with("awsglue") => {
+                Ty::Foreign
+            }
+            _ => Ty::Module,
+        },
+    }
+}
+
+/// What a name or attribute means when nothing in the file says.
+pub fn by_convention(name: &str) -> Ty {
+    match name {
+        "spark" | "spark_session" | "sparkSession" | "sqlContext" | "_spark" => Ty::Session,
+        "create_dynamic_frame" | "sparkContext" | "rdd" | "objects" => Ty::Foreign,
+        _ => Ty::Unknown,
+    }
+}

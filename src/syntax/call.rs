@@ -1,0 +1,59 @@
+//! Views of calls and of chains of calls.
+
+use ruff_python_ast::{Arguments, Expr, ExprCall, Identifier};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::{Tree, id};
+
+/// `receiver.name(arguments)`
+#[derive(Clone, Copy)]
+pub struct MethodCall<'a> {
+    pub expr: &'a Expr,
+    pub receiver: &'a Expr,
+    pub name: &'a Identifier,
+    pub arguments: &'a Arguments,
+}
+
+impl<'a> MethodCall<'a> {
+    pub fn of(expr: &'a Expr) -> Option<Self> {
+        let ExprCall { func, arguments, .. } = expr.as_call_expr()?;
+        let attribute = func.as_attribute_expr()?;
+        Some(Self { expr, receiver: &attribute.value, name: &attribute.attr, arguments })
+    }
+
+    /// From the method's name to the closing parenthesis.
+    pub fn own_range(&self) -> TextRange {
+        TextRange::new(self.name.start(), self.expr.end())
+    }
+}
+
+impl<'a> Tree<'a> {
+    /// The call that has `receiver` before its dot.
+    pub fn call_on(&self, receiver: &Expr) -> Option<MethodCall<'a>> {
+        let attribute = self.parent_expr(receiver).filter(|parent| parent.is_attribute_expr())?;
+        MethodCall::of(self.parent_expr(attribute)?)
+            .filter(|call| id(call.receiver) == id(receiver))
+    }
+}
+
+/// An expression, then each expression that its calls and attributes are built on.
+pub fn unwind(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(expr), |expr| match expr {
+        Expr::Attribute(attribute) => Some(&*attribute.value),
+        _ => MethodCall::of(expr).map(|call| call.receiver),
+    })
+}
+
+/// The argument passed at `position` or as `keyword`, unless a `*` hides the positions.
+pub fn argument<'a>(arguments: &'a Arguments, position: usize, keyword: &str) -> Option<&'a Expr> {
+    arguments.find_argument_value(keyword, position)
+}
+
+pub fn has_unpacking(arguments: &Arguments) -> bool {
+    arguments.args.iter().any(Expr::is_starred_expr)
+        || arguments.keywords.iter().any(|keyword| keyword.arg.is_none())
+}
+
+pub fn string(expr: &Expr) -> Option<&str> {
+    Some(expr.as_string_literal_expr()?.value.to_str())
+}

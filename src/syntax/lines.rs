@@ -1,0 +1,66 @@
+//! Questions about lines and comments.
+
+use ruff_python_ast::token::{Token, TokenKind};
+use ruff_source_file::LineRanges;
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+use super::Tree;
+
+impl<'a> Tree<'a> {
+    pub fn comments_in(&self, range: TextRange) -> &[TextRange] {
+        let first = self.comments.partition_point(|comment| comment.start() < range.start());
+        let count = self.comments[first..].partition_point(|comment| comment.end() <= range.end());
+        &self.comments[first..first + count]
+    }
+
+    /// The comment that ends the line of `offset`.
+    pub fn trailing_comment(&self, offset: TextSize) -> Option<TextRange> {
+        self.comments_in(TextRange::new(offset, self.text.line_end(offset))).first().copied()
+    }
+
+    /// The unbroken run of comment lines directly above the line of `offset`, nearest first.
+    pub fn comments_above(&self, offset: TextSize) -> impl Iterator<Item = TextRange> {
+        let mut below = self.text.line_start(offset);
+        let cell_start = self.program.cell_at(offset).range.start();
+        let count = self.comments.partition_point(|comment| comment.start() < below);
+        self.comments[..count].iter().rev().copied().take_while(move |comment| {
+            let is_adjacent = comment.end() + TextSize::new(1) == below;
+            below = self.text.line_start(comment.start());
+            is_adjacent && below >= cell_start && self.starts_line(comment.start())
+        })
+    }
+
+    pub fn starts_line(&self, offset: TextSize) -> bool {
+        self.text[TextRange::new(self.text.line_start(offset), offset)].trim().is_empty()
+    }
+
+    pub fn indentation(&self, offset: TextSize) -> &'a str {
+        ruff_python_trivia::leading_indentation(
+            &self.text[self.text.line_start(offset).to_usize()..],
+        )
+    }
+
+    /// The logical line around `offset`, with its last comment and without its line break.
+    pub fn logical_line(&self, offset: TextSize) -> TextRange {
+        let ends_line = |token: &Token| token.kind() == TokenKind::Newline;
+        let at = self.tokens.partition_point(|token| token.start() < offset);
+        let first = self.tokens[..at].iter().rposition(ends_line).map_or(0, |newline| newline + 1);
+        let is_code = |token: &&Token| {
+            !token.kind().is_trivia()
+                && !matches!(token.kind(), TokenKind::Indent | TokenKind::Dedent)
+        };
+        let start = self.tokens[first..].iter().find(is_code).map_or(offset, Ranged::start);
+        let count = self.tokens[at..].iter().position(ends_line).unwrap_or(0);
+        let end = self.tokens[..at + count].last().map_or(start, Ranged::end);
+        TextRange::new(start, end.max(start))
+    }
+
+    /// The offset of every backslash that joins two lines. One in a string or comment does not.
+    pub fn continuations(&self) -> impl Iterator<Item = TextSize> {
+        let found = memchr::memmem::find_iter(self.text.as_bytes(), "\\\n");
+        found.map(|at| TextSize::new(at as u32)).filter(|&at| {
+            let next = self.tokens.partition_point(|token| token.end() <= at);
+            self.tokens.get(next).is_none_or(|token| token.start() > at)
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! One parse, indexed: parents, tokens, comments, the file's style and call chains.
+
+mod call;
+mod lines;
+mod style;
+mod tree;
+
+pub use call::{MethodCall, argument, has_unpacking, string, unwind};
+pub use style::Style;
+pub use tree::{Node, NodeId, TooDeep, Tree, id, suites};

@@ -1,0 +1,78 @@
+//! Reading and writing files. A write leaves the old file or the new one, never part of either.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// Notebooks carry their outputs, so a file may be much larger than its code.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub fn read(path: &Path) -> Result<String> {
+    let mut file = fs::File::open(path).context("cannot read it")?;
+    let size = file.metadata()?.len();
+    ensure!(size <= MAX_FILE_BYTES, "larger than {} MiB", MAX_FILE_BYTES >> 20);
+    std::io::read_to_string(&mut file).context("cannot read it")
+}
+
+/// Replaces a file's text, unless somebody changed it since `old` was read.
+pub fn replace(path: &Path, old: &str, new: &str) -> Result<()> {
+    // A link stays a link: the file that it points to is replaced.
+    let path = fs::canonicalize(path)?;
+    let metadata = fs::metadata(&path)?;
+    ensure!(!metadata.permissions().readonly(), "cannot write it: the file is read-only");
+    let staged = stage(&path, new)?;
+    staged.as_file().set_permissions(metadata.permissions())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away; anyone else already owns what they may replace.
+        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+    }
+    ensure!(read(&path)? == old, "it changed while sparkfix was running, so it is left alone");
+    staged.persist(&path).context("cannot write it")?;
+    Ok(())
+}
+
+pub fn write_report(path: &Path, text: &str) -> Result<()> {
+    if let Ok(old) = read(path) {
+        return replace(path, &old, text);
+    }
+    stage(path, text)?.persist_noclobber(path).context("cannot write it")?;
+    Ok(())
+}
+
+fn stage(path: &Path, text: &str) -> Result<tempfile::NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut staged = builder
+        .prefix(".sparkfix")
+        .tempfile_in(path.parent().unwrap_or(path))
+        .context("cannot write it")?;
+    staged.write_all(text.as_bytes()).context("cannot write it")?;
+    Ok(staged)
+}
+
+/// `path` with `.` and `..` worked out by text.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            part => result.push(part),
+        }
+    }
+    result
+}
+
+/// The way from a folder to a path, with forward slashes. Both are absolute.
+pub fn relative(from: &Path, to: &Path) -> String {
+    let (from, to) = (normalised(from), normalised(to));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = to.components().skip(shared).map(|it| it.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}

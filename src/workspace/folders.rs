@@ -1,0 +1,273 @@
+//! Finding files, and the project and configuration that each belongs to.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Context, Result};
+use ignore::{WalkBuilder, WalkState};
+use rustc_hash::FxHashMap;
+
+use super::Entry;
+use super::disk::{normalised, read, relative};
+use super::links::Project;
+use crate::config::{Config, Declared, Options, is_declaration};
+use crate::report::Failure;
+use crate::settings::{Settings, Target};
+
+/// Other people's code, even where no ignore file says so.
+const VENDORED: &[&str] =
+    &["venv", "site-packages", "node_modules", "__pycache__", "__pypackages__"];
+
+pub enum ConfigSource {
+    Nearest,
+    File(PathBuf),
+    Isolated,
+}
+
+#[derive(Clone)]
+pub struct Folder {
+    path: PathBuf,
+    pub config: Arc<Config>,
+    /// The file that the configuration came from, as shown.
+    config_file: Option<String>,
+    pub project: Option<Arc<Project>>,
+    /// The folder above, if it is part of the same repository.
+    parent: Option<Arc<Folder>>,
+    /// Whether the command line gave the Spark version.
+    is_overridden: bool,
+    working: Arc<Path>,
+    declared: OnceLock<Declared>,
+    settings: OnceLock<Settings>,
+}
+
+impl Folder {
+    pub fn settings(&self) -> &Settings {
+        self.settings.get_or_init(|| {
+            let (options, declared, default) =
+                (&self.config.options, self.declared(), Settings::default());
+            let origin = self
+                .config_file
+                .clone()
+                .filter(|_| !self.is_overridden)
+                .or(Some("`--spark-version`".into()));
+            let set = options.spark_version.map(|version| Target { version, origin });
+            Settings {
+                target: set.or_else(|| declared.spark.clone()).unwrap_or_default(),
+                python: declared.python,
+                line_length: options
+                    .line_length
+                    .map(|it| it.get().into())
+                    .or(declared.line_length)
+                    .unwrap_or(default.line_length),
+            }
+        })
+    }
+
+    fn declared(&self) -> &Declared {
+        self.declared.get_or_init(|| {
+            let mut declared = Declared::default();
+            if self.project.is_none() {
+                return declared;
+            }
+            let list = |folder: PathBuf| {
+                std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path())
+            };
+            let mut files: Vec<_> = list(self.path.clone())
+                .filter(|it| it.file_name().and_then(OsStr::to_str).is_some_and(is_declaration))
+                .collect();
+            // A Databricks bundle keeps its jobs, with their runtimes, beside it.
+            if files.iter().any(|it| it.file_stem().is_some_and(|it| it == "databricks")) {
+                files.extend(
+                    list(self.path.join("resources"))
+                        .filter(|it| it.extension().is_some_and(|it| it == "yml" || it == "yaml")),
+                );
+            }
+            files.sort();
+            for file in files {
+                declared.read(&shown(&self.working, &file), &read(&file).unwrap_or_default());
+            }
+            self.parent.iter().fold(declared, |own, parent| own.or(parent.declared()))
+        })
+    }
+
+    /// A file's path inside its project.
+    pub fn inside<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(self.project.as_ref().map_or(&self.path, |it| &it.root)).unwrap_or(path)
+    }
+}
+
+pub struct Folders {
+    working: Arc<Path>,
+    overrides: Options,
+    searches: bool,
+    fallback: (Arc<Config>, Option<String>),
+    /// The folders on the command line, which are projects where nothing above them is.
+    given: Vec<PathBuf>,
+    known: FxHashMap<PathBuf, Arc<Folder>>,
+}
+
+impl Folders {
+    pub fn new(
+        working: &Path,
+        source: &ConfigSource,
+        overrides: Options,
+        paths: &[PathBuf],
+    ) -> Result<Self> {
+        let mut fallback = (Arc::new(Config::new(overrides.clone(), working)?), None);
+        if let ConfigSource::File(file) = source {
+            let file = normalised(&working.join(file));
+            let config = load(&file, working, &overrides)?;
+            fallback = config.with_context(|| {
+                format!("{}: it has no `[tool.sparkfix]`", shown(working, &file))
+            })?;
+        }
+        let given =
+            paths.iter().map(|it| normalised(&working.join(it))).filter(|it| it.is_dir()).collect();
+        let searches = matches!(source, ConfigSource::Nearest);
+        Ok(Self {
+            working: working.into(),
+            overrides,
+            searches,
+            fallback,
+            given,
+            known: FxHashMap::default(),
+        })
+    }
+
+    /// The configuration of the working directory, for what concerns the whole run.
+    pub fn own_config(&mut self) -> Result<Arc<Config>> {
+        Ok(Arc::clone(&self.folder(&Arc::clone(&self.working))?.config))
+    }
+
+    fn folder(&mut self, path: &Path) -> Result<Arc<Folder>> {
+        if let Some(folder) = self.known.get(path) {
+            return Ok(Arc::clone(folder));
+        }
+        let parent = path.parent().map(|it| self.folder(it)).transpose()?;
+        let mut own = None;
+        for file in ["sparkfix.toml", "pyproject.toml"].map(|it| path.join(it)) {
+            if self.searches && own.is_none() && file.is_file() {
+                own = load(&file, &self.working, &self.overrides)?;
+            }
+        }
+        let inherited = parent.as_ref().and_then(|it| it.project.clone());
+        let is_repository = path.join(".git").exists();
+        let is_root = is_repository
+            || inherited.is_none() && (own.is_some() || self.given.iter().any(|it| it == path));
+        let above = parent
+            .as_ref()
+            .map_or(self.fallback.clone(), |it| (Arc::clone(&it.config), it.config_file.clone()));
+        let (config, config_file) = own.unwrap_or(above);
+        let folder = Arc::new(Folder {
+            path: path.to_path_buf(),
+            config,
+            config_file,
+            project: if is_root { Some(Arc::new(Project::new(path, None))) } else { inherited },
+            parent: parent.filter(|_| !is_root),
+            is_overridden: self.overrides.spark_version.is_some(),
+            working: Arc::clone(&self.working),
+            declared: OnceLock::new(),
+            settings: OnceLock::new(),
+        });
+        self.known.insert(path.to_path_buf(), Arc::clone(&folder));
+        Ok(folder)
+    }
+
+    /// The entry for a file, unless the configuration excludes it.
+    pub fn entry(&mut self, path: &Path, is_named: bool) -> Result<Option<Entry>> {
+        let path = normalised(&self.working.join(path));
+        let folder = self.folder(path.parent().unwrap_or(&path))?;
+        let is_excluded =
+            (!is_named || folder.config.options.force_exclude) && folder.config.excludes(&path);
+        Ok((!is_excluded).then(|| Entry {
+            shown: shown(&self.working, &path),
+            path,
+            is_named,
+            text: None,
+            folder,
+        }))
+    }
+
+    /// The entry for standard input with no name, which belongs to no project.
+    pub fn nameless_entry(&mut self) -> Result<Entry> {
+        let working = self.folder(&Arc::clone(&self.working))?;
+        let folder = Arc::new(Folder { project: None, parent: None, ..Folder::clone(&working) });
+        Ok(Entry { path: "-".into(), shown: "-".into(), is_named: true, text: None, folder })
+    }
+
+    /// The files at and under `paths`, sorted, and what could not be listed.
+    pub fn discover(&mut self, paths: &[PathBuf]) -> Result<(Vec<Entry>, Vec<Failure>)> {
+        let (mut entries, mut failures) = (Vec::new(), Vec::new());
+        for given in paths {
+            let path = normalised(&self.working.join(given));
+            if !path.is_dir() {
+                entries.extend(self.entry(&path, true)?);
+                continue;
+            }
+            for found in walk(&path, None) {
+                match found {
+                    Ok(file) => entries.extend(self.entry(&file, false)?),
+                    Err(error) => failures.push(Failure {
+                        path: given.display().to_string(),
+                        cause: error.to_string(),
+                    }),
+                }
+            }
+        }
+        entries.sort_by(|a, b| a.shown.cmp(&b.shown).then(b.is_named.cmp(&a.is_named)));
+        entries.dedup_by(|a, b| a.path == b.path);
+        failures.sort_by(|a, b| a.cause.cmp(&b.cause));
+        Ok((entries, failures))
+    }
+}
+
+fn load(
+    file: &Path,
+    working: &Path,
+    overrides: &Options,
+) -> Result<Option<(Arc<Config>, Option<String>)>> {
+    let name = shown(working, file);
+    let load = || -> Result<_> {
+        let options = Options::parse(&read(file)?, file.ends_with("pyproject.toml"))?;
+        options
+            .map(|it| Config::new(it.overridden(overrides), file.parent().unwrap_or(file)))
+            .transpose()
+    };
+    Ok(load().with_context(|| name.clone())?.map(|config| (Arc::new(config), Some(name))))
+}
+
+/// Relative for what is under the working directory.
+fn shown(working: &Path, path: &Path) -> String {
+    if path.starts_with(working) { relative(working, path) } else { path.display().to_string() }
+}
+
+/// The scripts and notebooks under a folder, in no order. Links are not followed.
+pub fn walk(root: &Path, depth: Option<usize>) -> Vec<Result<PathBuf, ignore::Error>> {
+    let found = Mutex::new(Vec::new());
+    let mut builder = WalkBuilder::new(root);
+    builder
+        .max_depth(depth)
+        .filter_entry(|it| !VENDORED.iter().any(|name| it.file_name() == *name));
+    builder.build_parallel().run(|| {
+        Box::new(|result| {
+            let is_wanted = result.as_ref().map_or(true, |it| {
+                it.file_type().is_some_and(|it| it.is_file()) && is_code(it.path())
+            });
+            if is_wanted && let Ok(mut found) = found.lock() {
+                found.push(result.map(ignore::DirEntry::into_path));
+            }
+            WalkState::Continue
+        })
+    });
+    found.into_inner().unwrap_or_default()
+}
+
+fn is_code(path: &Path) -> bool {
+    match path.extension().and_then(OsStr::to_str) {
+        Some("py" | "ipynb") => true,
+        // Where Synapse keeps its notebooks.
+        Some("json") => path.parent().is_some_and(|it| it.ends_with("notebook")),
+        _ => false,
+    }
+}

@@ -1,0 +1,163 @@
+//! The outside world: finding files, threads, facts about the project, and writing.
+
+mod disk;
+mod folders;
+mod links;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use aho_corasick::AhoCorasick;
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+
+pub use disk::{read, relative, replace, write_report};
+pub use folders::{ConfigSource, Folders};
+
+use crate::engine::{self, Mode, Task};
+use crate::report::{Failure, FileReport, Run, diff};
+use crate::settings::Surroundings;
+use crate::spark::TRIGGER_WORDS;
+use folders::Folder;
+use links::Linked;
+
+/// Visiting and dropping a syntax tree recurse. Stack that is not used costs nothing.
+pub const STACK_BYTES: usize = 1 << 30;
+
+/// A file to process.
+pub struct Entry {
+    /// Absolute.
+    pub path: PathBuf,
+    pub shown: String,
+    /// The command line names the file itself, so it is parsed whatever it holds.
+    pub is_named: bool,
+    /// Its text, if that came from standard input.
+    pub text: Option<String>,
+    folder: Arc<Folder>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub mode: Mode,
+    pub excerpts: bool,
+    pub patches: bool,
+}
+
+/// A file's result, before anything is written.
+pub struct Processed<'e> {
+    pub entry: &'e Entry,
+    /// Kept if the file is to be replaced.
+    pub original: String,
+    pub patch: Option<String>,
+    pub report: FileReport,
+}
+
+/// The results of the files that hold Spark code, in the order of `entries`.
+pub fn process_all(entries: &[Entry], request: Request) -> Vec<Result<Processed<'_>, Failure>> {
+    let first_try = |entry| process(entry, request, &[]).transpose();
+    let mut results: Vec<_> = match entries {
+        [only] => Vec::from_iter(first_try(only)),
+        _ => entries.par_iter().with_max_len(8).filter_map(first_try).collect(),
+    };
+    // Files that share a namespace may have picked the same new name. The earlier file keeps it.
+    let mut given: Vec<(&Path, Vec<String>)> = Vec::new();
+    for result in &mut results {
+        let Ok(Processed { entry, report, .. }) = result else { continue };
+        let entry: &Entry = entry;
+        if report.outcome.new_globals.is_empty() || !Linked::new(entry, &[]).has_relatives() {
+            continue;
+        }
+        let linked = Linked::new(entry, &[]);
+        let taken: Vec<_> = given
+            .iter()
+            .filter(|(path, _)| linked.is_related_to(path))
+            .flat_map(|(_, it)| it.clone())
+            .collect();
+        if report.outcome.new_globals.iter().any(|name| taken.contains(name))
+            && let Some(again) = process(entry, request, &taken).transpose()
+        {
+            *result = again;
+        }
+        given.extend(result.iter().map(|it| (&*entry.path, it.report.outcome.new_globals.clone())));
+    }
+    results
+}
+
+pub fn process<'e>(
+    entry: &'e Entry,
+    request: Request,
+    taken: &[String],
+) -> Result<Option<Processed<'e>>, Failure> {
+    static TRIGGERS: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(TRIGGER_WORDS).expect("the words are few"));
+    let attempt = || -> Result<_> {
+        let text = entry.text.clone().map_or_else(|| read(&entry.path), Ok)?;
+        let is_other_json =
+            entry.path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"");
+        if !entry.is_named && (is_other_json || !TRIGGERS.is_match(&text)) {
+            return Ok(None);
+        }
+        let (config, settings) = (&entry.folder.config, entry.folder.settings());
+        let around = Surroundings {
+            settings,
+            neighbours: &Linked::new(entry, taken),
+            path: entry.folder.inside(&entry.path),
+        };
+        let rules = &config.rules_for(&entry.path);
+        let Request { mode, excerpts, patches } = request;
+        let outcome = engine::run(
+            &text,
+            Task { around, rules, mode, excerpts, unsafe_fixes: config.options.unsafe_fixes },
+        )?;
+        let patch = outcome
+            .fixed
+            .as_ref()
+            .filter(|_| patches)
+            .map(|fixed| diff(&entry.shown, &text, fixed));
+        let original =
+            if mode == Mode::Apply && outcome.fixed.is_some() { text } else { String::new() };
+        let report =
+            FileReport { path: entry.shown.clone(), outcome, target: settings.target.clone() };
+        Ok(Some(Processed { entry, original, patch, report }))
+    };
+    let result = catch_unwind(AssertUnwindSafe(attempt));
+    result
+        .unwrap_or_else(|_| {
+            Err(anyhow!("sparkfix crashed on this file and left it untouched; please report that"))
+        })
+        .map_err(|it| entry.failure(&it))
+}
+
+/// Writes the fixed files. One that cannot be written becomes a failure.
+pub fn write_all(results: &mut [Result<Processed, Failure>]) {
+    results.par_iter_mut().for_each(|result| {
+        if let Ok(Processed { entry, original, report, .. }) = result
+            && let Some(fixed) = &report.outcome.fixed
+            && let Err(error) = replace(&entry.path, original, fixed)
+        {
+            *result = Err(entry.failure(&error));
+        }
+    });
+}
+
+/// The run's results, and its patches in one text.
+pub fn gather(results: Vec<Result<Processed, Failure>>, mut run: Run) -> (Run, String) {
+    let mut patches = String::new();
+    for result in results {
+        match result {
+            Ok(processed) => {
+                patches.extend(processed.patch);
+                run.files.push(processed.report);
+            }
+            Err(failure) => run.failures.push(failure),
+        }
+    }
+    (run, patches)
+}
+
+impl Entry {
+    fn failure(&self, error: &anyhow::Error) -> Failure {
+        Failure { path: self.shown.clone(), cause: format!("{error:#}") }
+    }
+}

@@ -30,7 +30,6 @@ impl<'a> Rewriter<'a> {
         let scope = self.scopes.scope_of(id(stmt));
         let is_class_body = self.scopes.scopes[scope].kind == ScopeKind::Class;
         require(!is_class_body, "a new variable would become an attribute of the class")?;
-        require(!self.is_inspected(scope), "the code looks its variables up by name")?;
 
         let mut child = expr;
         for parent in self.ancestors(id(expr)).map_while(Node::expr) {

@@ -57,14 +57,18 @@ impl Rewriter<'_> {
     /// Reserves `name` for a fix, and returns what that fix takes on with it.
     pub fn claim(&self, name: &str, scope: ScopeId) -> Fix {
         self.taken().borrow_mut().entry(name.to_string()).or_default().push(scope);
+        let inspected = self.is_inspected(scope).then_some(
+            "assumes that code which looks variables up by name is not affected by a new one",
+        );
+        let fix = Fix::default().risking_all(inspected);
         if scope != MODULE {
-            return Fix::default();
+            return fix;
         }
         let missing = self.around.neighbours.missing(&self.program.runs);
         let risk = missing.map(|it| {
             format!("assumes that `%run {it}`, which was not found, does not use the new names")
         });
-        Fix { new_globals: vec![name.to_string()], ..Fix::default() }.risking_all(risk)
+        Fix { new_globals: vec![name.to_string()], ..fix }.risking_all(risk)
     }
 
     /// Claims the first of `candidates` that is free.

@@ -57,6 +57,11 @@ const VAGUE: &[&str] = &[
     "raw",
     "ret",
     "my",
+    "simple",
+    "base",
+    "full",
+    "all",
+    "sorted",
     "the",
     "it",
 ];
@@ -94,6 +99,20 @@ const VERBS: &[&str] = &[
     "find",
     "convert",
     "annotate",
+    "explode",
+    "flag",
+    "update",
+    "merge",
+    "join",
+    "check",
+    "validate",
+    "map",
+    "normalise",
+    "normalize",
+    "aggregate",
+    "format",
+    "remove",
+    "fill",
 ];
 
 /// Words after which a name goes on to say what was done to its subject.
@@ -132,7 +151,7 @@ pub fn telling(name: &str) -> Option<String> {
     let words = words(name);
     let is_filler = |word: &str| {
         let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.is_empty() || FILLER.contains(&stem)
+        stem.is_empty() || FILLER.contains(&stem) || stem.starts_with("tmp")
     };
     let kept = words.iter().filter(|word| !is_filler(word)).collect_vec();
     let is_vague = |word: &&String| {
@@ -145,8 +164,10 @@ pub fn telling(name: &str) -> Option<String> {
 /// What a name is about, without what was done to it: `loans_with_fine_df` is `loans`.
 pub fn subject(name: &str) -> Option<String> {
     let name = telling(name)?;
-    let is_done =
-        |word: &&str| word.len() > 5 && word.ends_with("ed") || matches!(*word, "raw" | "unique");
+    let is_done = |word: &&str| {
+        word.len() > 5 && word.ends_with("ed")
+            || matches!(*word, "raw" | "unique" | "data" | "table" | "final")
+    };
     let head = name.split('_').take_while(|word| !LINKS.contains(word));
     telling(&head.filter(|word| !is_done(word)).join("_"))
 }

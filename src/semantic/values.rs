@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::Model;
 use crate::spark::Ty;
-use crate::syntax::MethodCall;
+use crate::syntax::{MethodCall, id};
 
 /// A loop over more items than this is treated as one over an unknown list.
 const MAX_ITEMS: i64 = 1000;
@@ -126,15 +126,23 @@ pub struct Env<'a> {
     /// The loop. Outside it, the same names are other variables.
     range: TextRange,
     values: Vec<(&'a str, Value)>,
+    /// Unknown values whose use shows them to be strings.
+    strings: Vec<String>,
 }
 
 impl<'a> Env<'a> {
     pub fn within(range: TextRange) -> Self {
-        Self { range, values: Vec::new() }
+        Self { range, ..Self::default() }
     }
 
     pub fn set(&mut self, name: &'a str, value: Value) {
         self.values.push((name, value));
+    }
+
+    pub fn note_string(&mut self, value: Value) {
+        if let Value::Unknown(source) = value {
+            self.strings.push(source);
+        }
     }
 
     /// Assigns `value` to a name or a tuple of names.
@@ -167,12 +175,22 @@ impl<'a> Env<'a> {
 
 impl<'a> Model<'a> {
     pub fn evaluate(&self, expr: &'a Expr, env: &Env) -> Value {
-        self.known_value(expr, env).unwrap_or_else(|| {
+        let value = self.known_value(expr, env).unwrap_or_else(|| {
             // The same source means another value in another iteration, so that must show.
-            let names = self.exprs_in(expr).filter_map(|it| env.get(it.as_name_expr()?));
-            let context: String = names.map(|value| format!(" @{value:?}")).collect();
+            let names =
+                self.exprs_in(expr).filter(|it| it.is_name_expr() && !env.values.is_empty());
+            let in_loop =
+                names.filter(|it| env.range.contains_range(it.range()) && id(*it) != id(expr));
+            let context: String =
+                in_loop.map(|it| format!(" @{:?}", self.known_value(it, env))).collect();
             Value::Unknown(format!("{}{context}", self.source(expr)))
-        })
+        });
+        match value {
+            Value::Unknown(source) if env.strings.contains(&source) => {
+                Value::Text(Text::hole(&source))
+            }
+            value => value,
+        }
     }
 
     /// The value of a string expression that is fully known.

@@ -52,6 +52,8 @@ impl<'a> Tree<'a> {
         let start = self.tokens[first..].iter().find(is_code).map_or(offset, Ranged::start);
         let count = self.tokens[at..].iter().position(ends_line).unwrap_or(0);
         let end = self.tokens[..at + count].last().map_or(start, Ranged::end);
+        let rest = &self.text[TextRange::new(end, self.text.line_end(end))];
+        let end = if rest.trim().is_empty() { end + TextSize::of(rest) } else { end };
         TextRange::new(start, end.max(start))
     }
 

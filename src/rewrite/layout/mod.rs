@@ -155,7 +155,15 @@ impl Layout<'_> {
             printer.write(&mark);
             return printer.unbroken(&value[at + 1..], depth, tail);
         }
-        printer.value(&value[..at], depth, mark.len() + 1);
+        // A lone name such as `None` must fit beside the first part; anything longer can break.
+        let second = if let [name] = peel(&value[at + 1..])[1]
+            && name.kind != K::String
+        {
+            name.text.len()
+        } else {
+            1
+        };
+        printer.value(&value[..at], depth, mark.len() + second.min(20));
         printer.write(&mark);
         printer.value(&value[at + 1..], depth, tail);
     }

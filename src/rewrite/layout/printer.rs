@@ -124,7 +124,8 @@ impl<'p> Printer<'p> {
         }
         if !self.try_flat(code, 0) {
             self.head(&code[..names], level);
-            self.list(&Item::around(&code[names..]), level);
+            let unpacked = code[names..].iter().map(|it| Item { gap: Gap::Space, ..it.clone() });
+            self.list(&Item::around(&unpacked.collect::<Vec<_>>()), level);
         }
         self.comments(comments, level);
     }
@@ -172,7 +173,8 @@ impl<'p> Printer<'p> {
         let closes_itself =
             last + 1 == code.len() && calls.len() <= 1 + usize::from(!is_frame_chain);
         let is_compound = !operator_breaks(code).is_empty() || !commas(code).is_empty();
-        let was_chained = calls.len() > 1 && calls.iter().any(|&at| code[at].gap == Gap::Line);
+        let follows_call = |at: usize| code[..at].iter().any(Item::is_group);
+        let was_chained = calls.iter().any(|&at| was_broken(code, at) && follows_call(at));
         opening.is_some() && closes_itself && !is_compound && !was_chained
     }
 
@@ -295,8 +297,9 @@ impl<'p> Printer<'p> {
             let all_fit =
                 parts.iter().all(|it| flat(it).is_some_and(|it| fits(&it, self.room_at(level))));
             let was_chained = calls.iter().any(|&at| was_broken(&code[prefix..], at));
-            if all_fit || was_chained || calls.len() > 1 {
-                breaks = calls.iter().map(|at| at + prefix).collect();
+            let was_hugged = code.iter().any(|it| it.closes_below);
+            if was_chained || !was_hugged && (all_fit || calls.len() > 1) {
+                breaks = calls.iter().filter(|at| **at > 0).map(|at| at + prefix).collect();
             }
         } else if breaks.len() == 1 && self.ends_in_open_bracket(code, breaks[0]) {
             breaks.clear();
@@ -347,7 +350,9 @@ impl<'p> Printer<'p> {
             let next = rest.iter().position(|it| !it.inner.is_empty());
             let own = flat(&items[at..=at]).map_or(usize::MAX, |it| width(&it));
             let needed = match (whole_rest, next) {
-                (Some(rest), next) if next.is_none() || rest < own => rest,
+                (Some(all), next) if next.is_none_or(|it| all < own && !rest[it].closes_below) => {
+                    all
+                }
                 (_, next) => flat(&rest[..next.unwrap_or(0)]).map_or(0, |it| width(&it) + 1),
             };
             if !self.try_flat(&items[at..=at], needed) {

@@ -70,9 +70,10 @@ fn fix(cx: &Context, line: TextRange, backslashes: &[TextSize]) -> Attempt {
     ) {
         let (layout, indentation) = (cx.layout(), cx.indentation(line.start()));
         let joined = format!("{indentation}{}", layout.statements(&text, indentation));
-        let is_tidy = joined
-            .lines()
-            .all(|it| layout.fits(it) && (!it.trim().starts_with(')') || !it.contains(',')));
+        let can_break =
+            text.matches(" as ").count() < 2 || joined.trim_start().starts_with("with (\n");
+        let is_tidy =
+            joined.lines().all(|it| layout.fits(it)) && (can_break || !joined.contains('\n'));
         require(
             is_tidy,
             "the statement is too long for one line, and takes no parentheses on every Python that it may run on",

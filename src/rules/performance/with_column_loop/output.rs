@@ -10,9 +10,8 @@ use super::shape::{Form, Loop, Write};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::wording::{column_words, telling};
 use crate::rules::Context;
-use crate::semantic::Env;
 use crate::settings::Version;
-use crate::syntax::id;
+use crate::syntax::{id, unwind};
 
 const WITH_COLUMNS: Version = Version(3, 3);
 const NO_NAME: &str = "no meaningful name is free for the new variable";
@@ -347,9 +346,11 @@ fn dict_name<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<(String, Fix)> {
             .map(|it| it.member.name)
             .or(cx.function_call(write.value).map(|(it, _)| it.name))
     };
-    let is_null = |write: &Write<'a>| cx.reads(write.value, &Env::default()).columns.is_empty();
+    let is_constant = |write: &Write<'a>| {
+        unwind(write.value).any(|it| cx.function_call(it).is_some_and(|(it, _)| it.name == "lit"))
+    };
     let by_step = match each.writes.iter().map(step).all_equal_value().ok().flatten() {
-        _ if each.writes.iter().all(is_null) => Some("new_columns"),
+        _ if each.writes.iter().all(is_constant) => Some("new_columns"),
         Some("cast") => Some("casts"),
         Some("trim" | "ltrim" | "rtrim") => Some("trimmed"),
         Some("lpad" | "rpad") => Some("padded"),

@@ -122,6 +122,7 @@ fn iteration<'a>(cx: &Context<'a>, each: &Loop<'a>, index: usize, item: Value) -
             env.set(symbol.name, Value::Unknown(format!("{} #{index}", symbol.name)));
         }
     }
+    each.writes.iter().for_each(|write| env.note_string(cx.evaluate(write.key, &env)));
     env
 }
 

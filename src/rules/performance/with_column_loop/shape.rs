@@ -109,7 +109,7 @@ impl<'a> Loop<'a> {
             let (key, value) = call
                 .argument("colName")
                 .zip(call.argument("col"))
-                .ok_or("its arguments are unpacked")?;
+                .ok_or("its names and expressions are unpacked from items that are not in view")?;
             self.writes.push(Write { call, key, value });
         }
         Ok(())

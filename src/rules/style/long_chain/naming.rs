@@ -40,6 +40,8 @@ pub fn names<'a>(
         cx.enclosing_function(node).and_then(|function| object_of(&function.name)),
     ];
     let main = subjects.iter().flatten().next();
+    // `council_tax_accounts` are still `accounts`.
+    let short = main.and_then(|it| telling(it.rsplit_once('_')?.1)).filter(|it| it.len() > 3);
     // On a clash, what the chain is for tells it from its neighbours.
     let other =
         target.and_then(telling).or_else(|| subjects[2].clone()).filter(|it| Some(it) != main);
@@ -50,24 +52,27 @@ pub fn names<'a>(
         let spell = |phrases: &[Phrase], subject: Option<&String>| {
             phrases.iter().filter_map(|it| spelled(it, subject)).collect_vec()
         };
-        let mut candidates = spell(&specific, main);
-        candidates.retain(|name| name.len() <= COMFORTABLE_LENGTH);
-        let groups = [
-            spell(&specific[..specific.len().min(1)], None)
-                .into_iter()
-                .filter(|it| it.len() <= COMFORTABLE_LENGTH && it.len() > 12)
-                .collect(),
-            spell(&general, main),
-            other
-                .iter()
-                .flat_map(|it| [spell(&specific, Some(it)), spell(&general, Some(it))].concat())
-                .collect(),
+        let comfortable = |mut names: Vec<String>| {
+            names.retain(|name| name.len() <= COMFORTABLE_LENGTH);
+            names
+        };
+        let candidates = [
+            comfortable(spell(&specific, main)),
+            comfortable(spell(&specific, short.as_ref().or(main))),
+            comfortable(spell(&general[..1], main)),
+            comfortable(spell(&general[..1], short.as_ref().or(main))),
+            comfortable(
+                other
+                    .iter()
+                    .flat_map(|it| [spell(&specific, Some(it)), spell(&general, Some(it))].concat())
+                    .collect(),
+            ),
             spell(&specific, main),
             spell(&specific, None),
+            spell(&general, main),
             spell(&general, None),
         ];
-        let (name, claim) =
-            cx.fresh(candidates.into_iter().chain(groups.into_iter().flatten()), scope)?;
+        let (name, claim) = cx.fresh(candidates.into_iter().flatten(), scope)?;
         names.push(name);
         claims = claims.with(claim);
     }
@@ -76,16 +81,13 @@ pub fn names<'a>(
 
 fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
     let name = match (phrase, subject) {
-        (Whole(name), _) | (After(name), None)
-            if name.starts_with("with") || matches!(phrase, Whole(_)) =>
-        {
-            name.clone()
-        }
+        (Whole(name), _) => name.clone(),
         (Before(word), None) => format!("{word}_df"),
+        (After(rest), None) if rest.starts_with("with") => rest.clone(),
         (After(rest), None) => format!("df_{rest}"),
         (Before(word), Some(subject)) => format!("{word}_{subject}"),
-        (After(rest) | Whole(rest), Some(subject)) => {
-            // `study_with_id`, not `study_with_study_id`.
+        (After(rest), Some(subject)) => {
+            // `study_with_type`, not `study_with_study_type`.
             let (link, object) = rest.split_once('_').unwrap_or((rest, ""));
             let object = object
                 .strip_prefix(&format!("{subject}_"))
@@ -93,7 +95,6 @@ fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
                 .unwrap_or(object);
             [subject, link, object].iter().filter(|it| !it.is_empty()).join("_")
         }
-        (Whole(name), None) => name.clone(),
     };
     let stutters = !name.split('_').filter(|word| word.len() > 2).all_unique();
     (!stutters).then_some(name)

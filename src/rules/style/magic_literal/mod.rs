@@ -107,7 +107,6 @@ pub fn check(cx: &Context) {
 }
 
 fn define(cx: &Context, group: &[&Use], candidates: Vec<String>) -> Attempt<(String, Fix)> {
-    require(!cx.is_inspected(MODULE), "the code looks its variables up by name")?;
     let (name, claim) =
         cx.fresh(candidates, MODULE).ok_or("no meaningful name can be derived for it")?;
     let first = group[0];

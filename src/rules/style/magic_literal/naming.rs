@@ -89,6 +89,9 @@ pub fn candidates<'a>(
         (Kind::Date, Role::From) => format!("{column}_start"),
         (Kind::Date, Role::To) => format!("{column}_end"),
         (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
+        (_, Role::From | Role::To) if column.starts_with("min_") || column.starts_with("max_") => {
+            format!("{column}_{}_bound", if first.role == Role::From { "lower" } else { "upper" })
+        }
         (_, Role::From) => format!("min_{column}"),
         (_, Role::To) => format!("max_{column}"),
         (_, Role::Above | Role::Below) => format!("{column}_threshold"),
@@ -97,6 +100,7 @@ pub fn candidates<'a>(
     let is_equality = first.role.family() == Role::Equal;
     let unqualified = match role {
         Some(Role::Unequal) if is_filtered(cx, first) => format!("excluded_{plain}"),
+        _ if is_equality && column.ends_with("_length") => plain.clone(),
         _ if is_equality && first.kind != Kind::List => format!("target_{plain}"),
         _ => plain.clone(),
     };

@@ -1,0 +1,72 @@
+"""Time sparkfix beside ruff and pyspark-antipattern on the same files.
+
+    benchmark.py [FOLDER...]        the corpus by default
+
+The commands take turns, so that a busy moment costs each alike. Times are medians.
+"""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from corpus import ROOT, corpus, environment, release_binary
+
+RUNS = 11
+
+
+def measure(command: list[str], folder: Path) -> tuple[float, int]:
+    """Wall seconds and peak KiB."""
+    start = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1, 2):
+        sys.exit(f"{command} exited with {process.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss
+
+
+def compare(title: str, folder: Path, commands: dict[str, list[str]]) -> None:
+    rounds = [[measure(it, folder) for it in commands.values()] for _ in range(RUNS + 1)][1:]
+    columns = list(zip(*rounds, strict=True))
+    times = [statistics.median(seconds for seconds, _ in column) for column in columns]
+    print(f"\n{title}\n\n| Command | Time | Against the first | Peak memory |\n|---|--:|--:|--:|")
+    for name, seconds, column in zip(commands, times, columns, strict=True):
+        memory = max(peak for _, peak in column) / 1024
+        print(
+            f"| `{name}` | {seconds * 1000:.0f} ms | {seconds / times[0]:.1f} | {memory:.0f} MiB |"
+        )
+
+
+def main(folders: list[Path]) -> None:
+    sparkfix, tools = release_binary(), environment("tools")
+    ruff = [str(tools / "ruff"), "check", "--no-cache", "--isolated"]
+    for folder in folders or [corpus()]:
+        files = sum(1 for it in folder.rglob("*") if it.suffix in (".py", ".ipynb"))
+        finding = {
+            "sparkfix": [sparkfix],
+            "sparkfix --select all": [sparkfix, "--select", "all"],
+            "ruff check --no-cache": ruff,
+            "pyspark-antipattern check": [str(tools / "pyspark-antipattern"), "check", "."],
+        }
+        compare(f"{folder.name}: finding, in {files} files", folder, finding)
+        fixing = {
+            "sparkfix --diff": [sparkfix, "--diff"],
+            "ruff check --no-cache --diff": [*ruff, "--diff"],
+        }
+        compare(f"{folder.name}: fixing", folder, fixing)
+    with tempfile.TemporaryDirectory() as alone:
+        job = ROOT / "examples/bike_share/jobs/station_usage.py"
+        Path(alone, "job.py").write_bytes(job.read_bytes())
+        one = {"sparkfix job.py": [sparkfix, "job.py"], "ruff check job.py": [*ruff, "job.py"]}
+        compare("One small file", Path(alone), one)
+
+
+if __name__ == "__main__":
+    main([Path(it).resolve() for it in sys.argv[1:]])

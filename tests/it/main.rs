@@ -1,0 +1,10 @@
+//! One integration binary, so that the tests link once.
+
+mod cards;
+mod command;
+mod examples;
+mod fixtures;
+mod harness;
+mod mishaps;
+mod notebooks;
+mod projects;

@@ -1,0 +1,154 @@
+//! Ways in which other fixers have hurt their users.
+
+use sparkfix::engine::{Mode, Remedy};
+
+use crate::command::{TIDY, UNTIDY};
+use crate::harness::{Project, fixed, outcome, selecting};
+
+const STEPS: &str =
+    ".dropna().distinct().join(members, \"id\").groupBy(\"branch\").count().limit(9)";
+
+#[test]
+fn comments_inside_and_above_a_rewrite_survive() {
+    let text = "# above\ntop = (\n    # root\n    loans.dropna()  # a\n    .distinct()\n    # b\n    .join(members, \"id\")  # noqa: X1\n    .groupBy(\"branch\").count()\n    .limit(9)\n)  # end\n";
+    let fixed = fixed("long-chain", text);
+    for kept in [
+        "# above\n# root\n",
+        ".dropna()  # a\n",
+        "# b\nloans_with_members",
+        "\"id\")  # noqa: X1\n",
+        "  # end\n",
+    ] {
+        assert!(fixed.contains(kept), "{kept}: {fixed}");
+    }
+}
+
+#[test]
+fn a_pragma_is_not_left_behind_by_its_code() {
+    let text = format!("top = loans{STEPS}  # type: ignore\n");
+    assert_eq!(fixed("long-chain", &text), text);
+}
+
+#[test]
+fn strings_are_neither_indented_nor_cut_short() {
+    let text =
+        "def f():\n    return spark.sql(\"\"\"select a\n  from t\"\"\") \\\n        .distinct()\n";
+    assert!(fixed("all", text).contains("\"\"\"select a\n  from t\"\"\""));
+    let [a, b] = ["a", "b"].map(|it| format!("\"{}\"", it.repeat(50)));
+    assert_eq!(
+        fixed("backslash-continuation", &format!("q = {a} \\\n  {b}\nspark.sql(q)\n")),
+        format!("q = (\n    {a}\n    {b}\n)\nspark.sql(q)\n")
+    );
+}
+
+#[test]
+fn no_quote_is_nested_in_a_formatted_string() {
+    let text =
+        "print(f\"{loans.join(members, 'id').filter(loans.days > 14).count()}\")\nF.lit(1)\n";
+    let fixed = fixed("all", text);
+    assert_eq!(fixed.matches('"').count(), 2, "{fixed}");
+}
+
+#[test]
+fn a_new_name_hides_no_variable() {
+    let fixed = fixed(
+        "long-chain",
+        &format!(
+            "loans_with_members = 1\ndef f(loans):\n    return loans{STEPS}, loans_with_members\n"
+        ),
+    );
+    assert!(fixed.contains("    joined_loans = "), "{fixed}");
+}
+
+#[test]
+fn a_rebound_builtin_is_not_trusted() {
+    let text =
+        "from mine import range\nfor i in range(3):\n    df = df.withColumn(f\"c{i}\", F.lit(1))\n";
+    assert_eq!(fixed("with-column-loop", text), text);
+}
+
+#[test]
+fn a_loop_variable_that_is_read_later_stays_bound() {
+    let fixed = fixed(
+        "with-column-loop",
+        "for c in [\"a\", \"b\"]:\n    df = df.withColumn(c, F.trim(c))\nprint(c)\n",
+    );
+    assert!(fixed.contains("\nfor c in [\"a\", \"b\"]:\n    trimmed[c] = "), "{fixed}");
+}
+
+#[test]
+fn an_import_lands_below_the_header_and_above_its_use() {
+    let body = "for old in [\"a\", \"b\"]:\n    df = df.withColumn(\"t\", regexp_replace(\"t\", old, \"\"))\n";
+    let import = "from pyspark.sql.functions import regexp_replace\n";
+    for header in [
+        "#!/usr/bin/env python\n",
+        "\"\"\"Job.\"\"\"\n",
+        "# %%\n%pip install x\n",
+        "if debug:\n    from pyspark.sql.functions import col\n",
+    ] {
+        let fixed = fixed("with-column-loop", &format!("{header}{import}\n{body}"));
+        assert!(
+            fixed.starts_with(&format!(
+                "{header}{import}from pyspark.sql import functions as F\n\n"
+            )),
+            "{fixed}"
+        );
+    }
+}
+
+#[test]
+fn hundreds_of_fixes_in_one_function_settle() {
+    let body = "    trips = spark.table(\"trips\") \\\n        .distinct()\n".repeat(300);
+    assert_eq!(fixed("all", &format!("def f():\n{body}")).matches('\\').count(), 0);
+}
+
+#[test]
+fn a_lone_backslash_ends() {
+    let found = outcome(
+        "job.py",
+        "spark.range(1).show()\n\\\nx = 1\n",
+        &selecting("backslash-continuation"),
+        Mode::Apply,
+    );
+    assert!(found.fixed.is_none() && matches!(found.diagnostics[0].remedy, Remedy::Person(_)));
+}
+
+#[test]
+fn a_separator_inside_a_string_splits_no_cell() {
+    let head = format!(
+        "# Databricks notebook source\ntemplate = '''\n# COMMAND ----------\n{UNTIDY}# COMMAND ----------\n'''\n"
+    );
+    assert_eq!(
+        fixed("backslash-continuation", &format!("{head}{UNTIDY}")),
+        format!("{head}{TIDY}")
+    );
+}
+
+#[test]
+fn a_patch_applies_without_a_final_newline_and_keeps_mixed_endings() {
+    let project =
+        Project::with(&[("job.py", &format!("a = 1\r\nb = 2\nc = 3\n{}", UNTIDY.trim_end()))]);
+    assert_eq!(project.fix("job.py", &[]), format!("a = 1\r\nb = 2\nc = 3\n{}", TIDY.trim_end()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_file_whole() {
+    let text = UNTIDY.repeat(200);
+    let project = Project::with(&[("job.py", &text)]);
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" --write";
+    let output = project.execute("sh", &["-c", script, env!("CARGO_BIN_EXE_sparkfix")], "");
+    assert!(
+        output.code == 2 && output.stderr.contains("job.py: cannot write"),
+        "{}",
+        output.stderr
+    );
+    assert_eq!(project.read("job.py"), text);
+}
+
+#[test]
+fn a_file_that_was_edited_meanwhile_is_not_overwritten() {
+    let project = Project::with(&[("job.py", "edited")]);
+    assert!(sparkfix::workspace::replace(&project.0.path().join("job.py"), UNTIDY, TIDY).is_err());
+    assert_eq!(project.read("job.py"), "edited");
+}

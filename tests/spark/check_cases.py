@@ -1,0 +1,93 @@
+"""Run sparkfix on cases and check, on real Spark, that each still computes the same.
+
+    check_cases.py SPARKFIX PATH...
+
+A case is `<rule>/<name>.py`, a program as outcome.py describes. Its first line is
+`# expect: KIND [FLAG...]`:
+
+    fixed      the rule rewrites it
+    reported   the rule reports it
+    same       a trap: the rule may rewrite it or not
+
+Each case is fixed twice, by its own rule (with its flags) and by every rule (safe fixes only).
+Whatever its kind, the result must stay the same and a second run must change nothing.
+"""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from outcome import run, start_session
+from pyspark.sql import SparkSession
+
+
+def sparkfix(binary: str, copy: Path, *arguments: str) -> str:
+    command = [binary, "--isolated", *arguments, copy.name]
+    done = subprocess.run(
+        command, cwd=copy.parent, capture_output=True, text=True, timeout=60, check=False
+    )
+    if done.returncode not in (0, 1):
+        raise RuntimeError(f"exit {done.returncode}: {done.stderr.strip()[:200]}")
+    return done.stdout
+
+
+def faults(spark: SparkSession, binary: str, case: Path) -> Iterator[str]:
+    rule, original = case.parent.name, case.read_bytes()
+    kind, *flags = original.decode().splitlines()[0].removeprefix("# expect:").split()
+    before = run(spark, case)
+    if before.failed:
+        yield f"the case itself raises {before.value}"
+        return
+    proved = {original}
+    for selection, extra in ((rule, flags), ("all", [])):
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, "job.py")
+            copy.write_bytes(original)
+            options = ["--select", selection, *extra]
+            if (selection, kind) == (rule, "reported") and not json.loads(
+                sparkfix(binary, copy, *options, "--output-format", "json")
+            ):
+                yield "not reported"
+            sparkfix(binary, copy, *options, "--write")
+            fixed = copy.read_bytes()
+            if (selection, kind, fixed) == (rule, "fixed", original):
+                yield "not fixed"
+            if fixed not in proved and (after := run(spark, copy)) != before:
+                yield f"RESULT CHANGED by --select {selection}: {str(after)[:200]}"
+            proved.add(fixed)
+            sparkfix(binary, copy, *options, "--write")
+            if copy.read_bytes() != fixed:
+                yield f"a second run of --select {selection} changed it again"
+
+
+def main(arguments: list[str]) -> int:
+    if len(arguments) < 2:
+        sys.exit(__doc__)
+    binary = str(Path(arguments[0]).resolve())
+    paths = [Path(it).resolve() for it in arguments[1:]]
+    cases = sorted(
+        it for path in paths for it in ([path] if path.is_file() else path.rglob("*.py"))
+    )
+    if not cases:
+        sys.exit("no cases found")
+    spark = start_session()
+    failed = 0
+    for case in cases:
+        try:
+            found = list(faults(spark, binary, case))
+        except (RuntimeError, subprocess.TimeoutExpired) as error:
+            found = [str(error)]
+        if found:
+            failed += 1
+            print(f"{case.parent.name}/{case.name}: {'; '.join(found)}", flush=True)
+    print(f"Spark-{spark.version}: {len(cases) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -107,7 +107,7 @@ def main(pythons: list[str]) -> None:
             word + min(mark, before.get(word, mark), key=["", "=", "!"].index)
             for word, mark in parameters
         ]
-        stars = tuple(name in table and table[name][2] for table in (old, new))
+        stars = (bool(name in old and old[name][2]), bool(name in new and new[name][2]))
         star = {(True, True): "all", (True, False): "3"}.get(stars, "4")
         print(name, since, overrides.get(name, kind), star, *words)
 

@@ -5,6 +5,7 @@ pub mod cli;
 pub mod config;
 pub mod edit;
 pub mod engine;
+pub mod pattern;
 pub mod report;
 pub mod rewrite;
 pub mod rules;

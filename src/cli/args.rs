@@ -45,6 +45,12 @@ pub struct Args {
     /// Do not run these
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
     pub ignore: Vec<String>,
+    /// Load your own YAML rules from DIR
+    #[arg(long, value_name = "DIR", help_heading = "Rules")]
+    pub codemods: Vec<PathBuf>,
+    /// Run the examples of your own rules as tests
+    #[arg(long, help_heading = "Rules")]
+    pub test_codemods: bool,
     /// List every rule
     #[arg(long, help_heading = "Rules")]
     pub list_rules: bool,
@@ -74,8 +80,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn overrides(&self) -> Options {
+    pub fn overrides(&self, working: &std::path::Path) -> Options {
         Options {
+            codemods: self.codemods.iter().map(|it| working.join(it)).collect(),
             select: self.select.clone(),
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),

@@ -9,9 +9,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use crate::config::{self, OutputFormat};
-use crate::engine::Mode;
+use crate::config::{self, Config, OutputFormat};
+use crate::engine::{self, Mode};
 use crate::report::{self, Run, printable};
+use crate::rules::CUSTOM;
 use crate::workspace::{self, Entry, Folders, Request};
 use args::Args;
 
@@ -32,13 +33,17 @@ pub fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<u8> {
     let working = std::env::current_dir().context("cannot find the working directory")?;
-    let mut folders = Folders::new(&working, &args.config_source(), args.overrides(), &args.paths)?;
+    let mut folders =
+        Folders::new(&working, &args.config_source(), args.overrides(&working), &args.paths)?;
     let config = folders.own_config()?;
     if let Some(name) = &args.explain {
         return print(&report::explain(&config::find(&config.known, name)?.card)).map(|()| 0);
     }
     if args.list_rules {
         return print(&report::list_rules(&config.known)).map(|()| 0);
+    }
+    if args.test_codemods {
+        return test_codemods(&config);
     }
     let report_path = args.report_path();
     report_path.as_deref().map(check_report_is_ours).transpose()?;
@@ -98,6 +103,25 @@ fn run(args: &Args) -> Result<u8> {
         args.check && run.changed().next().is_some()
     };
     Ok(if run.failures.is_empty() { u8::from(has_findings) * FINDINGS } else { TROUBLE })
+}
+
+fn test_codemods(config: &Config) -> Result<u8> {
+    let rules = config.known.iter().filter(|it| it.card.category == CUSTOM);
+    let results: Vec<_> = rules.map(|it| (&it.card.name, engine::failed_examples(it))).collect();
+    ensure!(
+        !results.is_empty(),
+        "there are no codemods to test; pass --codemods DIR or set `codemods`"
+    );
+    for (name, failure) in results.iter().flat_map(|(name, it)| it.iter().map(move |it| (name, it)))
+    {
+        print(&format!(
+            "{name}: {}\n",
+            failure.lines().map(printable).collect::<Vec<_>>().join("\n")
+        ))?;
+    }
+    let failed = results.iter().filter(|(_, it)| !it.is_empty()).count();
+    print(&format!("{} passed, {failed} failed\n", results.len() - failed))?;
+    Ok(u8::from(failed > 0) * FINDINGS)
 }
 
 fn stdin_entry(args: &Args, folders: &mut Folders, text: &str) -> Result<Option<Entry>> {

@@ -28,8 +28,8 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(options: Options, base: &Path) -> Result<Self> {
-        let known = BUILT_IN.clone();
+    pub fn new(options: Options, base: &Path, custom: Vec<Arc<Rule>>) -> Result<Self> {
+        let known = [BUILT_IN.clone(), custom].concat();
         let names = |selectors: &[String]| expand(&known, selectors);
         let defaults = DEFAULT_CATEGORIES.iter().map(|it| it.to_string()).collect_vec();
         let (selected, added) =

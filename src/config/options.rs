@@ -20,6 +20,8 @@ pub struct Options {
     pub output_format: Option<OutputFormat>,
     pub exclude: Vec<String>,
     pub force_exclude: bool,
+    /// Folders of cards.
+    pub codemods: Vec<std::path::PathBuf>,
     pub per_file_ignores: BTreeMap<String, Vec<String>>,
     pub rules: BTreeMap<String, BTreeMap<String, serde_json::Value>>,
 }
@@ -68,6 +70,7 @@ impl Options {
         self.extend_select.extend_from_slice(&by.extend_select);
         self.ignore.extend_from_slice(&by.ignore);
         self.exclude.extend_from_slice(&by.exclude);
+        self.codemods.extend_from_slice(&by.codemods);
         self.unsafe_fixes |= by.unsafe_fixes;
         self.force_exclude |= by.force_exclude;
         self.spark_version = by.spark_version.or(self.spark_version);

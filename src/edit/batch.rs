@@ -47,10 +47,18 @@ impl Batch {
         let (mut copied, mut moves) = (TextSize::default(), Vec::new());
         for edit in &self.edits {
             result.push_str(&text[TextRange::new(copied, edit.range.start())]);
+            // `return"x"` must not become `returnX`.
+            let is_word = |c: char| c.is_alphanumeric() || c == '_';
+            let fuses = |a: &str, b: &str| a.ends_with(is_word) && b.starts_with(is_word);
+            result.extend(fuses(&result, &edit.text).then_some(' '));
             moves
                 .push((edit.range, TextRange::at(TextSize::of(&result), TextSize::of(&edit.text))));
             result.push_str(&edit.text);
             copied = edit.range.end();
+            result.extend(
+                (!edit.range.is_empty() && fuses(&edit.text, &text[copied.to_usize()..]))
+                    .then_some(' '),
+            );
         }
         result.push_str(&text[copied.to_usize()..]);
         (result, Moves(moves))
@@ -81,6 +89,13 @@ impl Moves {
         let key = |range: TextRange| (range.start(), range.end());
         let at = self.0.binary_search_by_key(&key(old), |(from, _)| key(*from));
         at.ok().map(|at| self.0[at].1)
+    }
+
+    /// Whether the text at a new offset is older than this batch.
+    pub fn kept(&self, new: TextSize) -> bool {
+        self.0[..self.0.partition_point(|(_, to)| to.start() <= new)]
+            .last()
+            .is_none_or(|(_, to)| new >= to.end())
     }
 
     /// Where a new offset was before. New text maps to the start of what it replaced.

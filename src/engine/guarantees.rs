@@ -64,7 +64,7 @@ fn structure(tree: &Tree, range: TextRange) -> u64 {
         (
             node.any().kind(),
             tree.parent(node.id())
-                .map(|it| (it.any().kind(), node.expr().map(|_| node.id() - it.id()))),
+                .map(|it| (it.any().kind(), it.expr().map(|_| node.id() - it.id()))),
         )
             .hash(&mut hasher);
     }

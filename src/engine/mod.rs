@@ -1,5 +1,6 @@
 //! Text in, outcome out: passes, suppression, and the guarantees that every fix must keep.
 
+mod examples;
 mod guarantees;
 mod outcome;
 mod pass;
@@ -13,6 +14,7 @@ use itertools::Itertools;
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 
+pub use examples::failed_examples;
 pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy};
 
 use crate::edit::Moves;
@@ -26,6 +28,8 @@ use pass::{Pass, Step};
 
 /// Every pass applies all the fixes that do not collide, so real code needs three or four.
 const MAX_PASSES: usize = 40;
+/// Aligning a line can push it past the limit.
+const TIDY_ROUNDS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -90,7 +94,7 @@ fn settle<'p>(
 ) -> Result<Option<Cow<'p, Program>>> {
     let mut program = Cow::Borrowed(original);
     let mut history: Vec<Moves> = Vec::new();
-    let (mut promise, mut is_tidy) = (None::<guarantees::Promise>, false);
+    let (mut promise, mut tidied) = (None::<guarantees::Promise>, 0);
     for _ in 0..MAX_PASSES {
         let step = {
             let tree = Tree::new(&program, &parsed)?;
@@ -106,9 +110,9 @@ fn settle<'p>(
             }
             let mut step =
                 if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
-            if step.is_none() && !history.is_empty() && !std::mem::replace(&mut is_tidy, true) {
-                step =
-                    pass.lay_out(tidy::overgrown_lines(&rewriter, original, &history), one_by_one);
+            if step.is_none() && !history.is_empty() && tidied < TIDY_ROUNDS {
+                tidied += 1;
+                step = pass.lay_out(tidy::repairs(&rewriter, original, &history), one_by_one);
             }
             if step.is_none() {
                 let (placed_in, history) = if task.mode == Mode::Preview {

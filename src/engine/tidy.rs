@@ -1,5 +1,7 @@
-//! Wraps the lines that fixes made too long. Lines that the author left long stay so.
+//! Repairs the layout that fixes disturbed: alignment with a bracket, and lines that grew too long.
+//! What the author left crooked or long stays so.
 
+use itertools::Itertools;
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_source_file::{LineRanges, UniversalNewlines};
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -10,7 +12,64 @@ use crate::rewrite::Rewriter;
 use crate::source::Program;
 use crate::syntax::Node;
 
-pub fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
+/// The next round of repairs.
+pub fn repairs(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
+    let shifted = realigned(rewriter, original, history);
+    let wrapped = overgrown_lines(rewriter, original, history);
+    // Laying a statement out anew settles its alignment too.
+    wrapped.into_iter().chain(shifted).collect()
+}
+
+/// Moves the lines that hung from a bracket by as much as fixes moved the bracket.
+fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
+    let column =
+        |text: &str, at: TextSize| text[TextRange::new(text.line_start(at), at)].chars().count();
+    let old_column = |at| {
+        history
+            .iter()
+            .rev()
+            .try_fold(at, |at, moves| moves.kept(at).then(|| moves.backward(at)))
+            .map(|it| column(&original.text, it))
+    };
+    // For each open bracket that code follows on its line: where it is, and how far its line moves.
+    let mut open: Vec<Option<(TextSize, isize)>> = Vec::new();
+    let (mut edits, mut shift) = (Vec::new(), 0);
+    for (token, next) in rewriter.tokens.iter().zip(&rewriter.tokens[1..]) {
+        match token.kind() {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
+                open.push((!next.kind().is_trivia()).then_some((token.start(), shift)))
+            }
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => drop(open.pop()),
+            kind if kind.is_any_newline() => {
+                shift = 0;
+                let Some(&(bracket, moved)) =
+                    open.iter().rev().flatten().next().filter(|_| !next.kind().is_any_newline())
+                else {
+                    continue;
+                };
+                let indentation = TextRange::new(token.end(), next.start());
+                let (now, spaces) = (column(rewriter.text, bracket), rewriter.source(indentation));
+                // The line's first token may be new, but the space before it is not.
+                let hung = old_column(bracket)
+                    .zip(old_column(next.start() - TextSize::new(1)))
+                    .filter(|(bracket, line)| line + 1 >= *bracket);
+                if let Some((was, line)) =
+                    hung.filter(|_| !spaces.is_empty() && !spaces.contains(['\t', '\\']))
+                {
+                    let wanted = (now + line + 1 - was).saturating_add_signed(moved);
+                    shift = wanted as isize - spaces.len() as isize;
+                    edits.extend(
+                        (shift != 0).then(|| Edit::replace(indentation, " ".repeat(wanted))),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+    edits
+}
+
+fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
     let (layout, suppressions) = (rewriter.layout(), Suppressions::of(rewriter));
     let width = rewriter.around.settings.line_length;
     let edits = rewriter
@@ -34,15 +93,17 @@ pub fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves
             let is_magic = rewriter
                 .nodes_in(logical)
                 .any(|it| matches!(it, Node::Stmt(stmt) if stmt.is_ipy_escape_command_stmt()));
-            let (range, text) = if logical.start() < range.start()
+            // A line that hangs from a bracket far to the right has no room to wrap in.
+            let is_cramped = indentation.len() > rewriter.indentation(logical.start()).len() + 16;
+            let most_lines = if is_cramped { 25 } else { 6 };
+            let is_short = rewriter.text.count_lines(logical) < most_lines;
+            let (range, text) = if !(is_cramped && is_short)
+                && logical.start() < range.start()
                 && logical.end() > range.end()
                 && is_element(rewriter, range)
             {
                 (range, layout.element(rewriter.source(range), indentation)?)
-            } else if !is_magic
-                && rewriter.text.count_lines(logical) < 6
-                && !rewriter.source(logical).contains("\\\n")
-            {
+            } else if !is_magic && is_short && !rewriter.source(logical).contains("\\\n") {
                 (
                     logical,
                     layout.statements(
@@ -55,7 +116,7 @@ pub fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves
             };
             (text != rewriter.source(range)).then(|| Edit::replace(range, text))
         });
-    edits.collect()
+    edits.dedup().collect()
 }
 
 /// Whether a line inside a statement is whole tokens with balanced brackets.

@@ -1,12 +1,13 @@
 //! Where part of a statement can be evaluated ahead of it.
 
 use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::{Expr, ExprCall, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::Rewriter;
 use crate::edit::{Attempt, require};
 use crate::semantic::{ScopeKind, generators};
+use crate::spark::Ty;
 use crate::syntax::{Node, id};
 
 impl<'a> Rewriter<'a> {
@@ -68,14 +69,27 @@ impl<'a> Rewriter<'a> {
         let mut earlier =
             self.exprs_in(whole).take_while(|it| id(*it) < id(expr)).filter(is_earlier);
         let is_pure = std::cell::LazyCell::new(|| self.is_pure(expr));
+        let has_session = |part: &'a Expr, call: &ExprCall| {
+            let takes_frame = call.arguments.args.iter().any(|it| self.ty(it) == Ty::DataFrame);
+            takes_frame || self.spark_call(part).is_some_and(|it| it.member.on != Ty::Builder)
+        };
         earlier.all(|part| match part {
             Expr::Named(_) | Expr::Await(_) | Expr::Yield(_) => false,
-            Expr::Call(_) => self.is_pure_call(part) && *is_pure,
+            // A Column reads no data when it is built, but building one needs a session.
+            Expr::Call(call) => {
+                *is_pure
+                    && (self.is_pure_call(part)
+                        || self.ty(expr) == Ty::Column && has_session(part, call))
+            }
             // An effect could change what an attribute or item holds, though hardly which method runs.
             Expr::Attribute(_) | Expr::Subscript(_) => {
                 let called = self.parent_expr(part).and_then(Expr::as_call_expr);
                 called.is_some_and(|call| id(&*call.func) == id(part)) || *is_pure
             }
+            Expr::Name(_) => {
+                self.scopes.symbol(part).is_none_or(|it| !it.is_assigned_elsewhere) || *is_pure
+            }
+            Expr::Starred(_) | Expr::FString(_) | Expr::BinOp(_) => *is_pure,
             _ => true,
         })
     }

@@ -33,11 +33,7 @@ impl<'a> Rewriter<'a> {
 
     /// Removes names from an import, or the statement if none is left.
     pub fn drop_aliases(&self, import: &'a Stmt, is_dropped: impl Fn(&str) -> bool) -> Vec<Edit> {
-        let aliases: &[Alias] = match import {
-            Stmt::Import(it) => &it.names,
-            Stmt::ImportFrom(it) => &it.names,
-            _ => return Vec::new(),
-        };
+        let aliases = aliases(import);
         let goes = |alias: &Alias| is_dropped(alias.asname.as_ref().unwrap_or(&alias.name));
         let Some(last_kept) = aliases.iter().rposition(|it| !goes(it)) else {
             return Vec::from_iter(self.delete_statement(import));
@@ -83,5 +79,13 @@ impl<'a> Rewriter<'a> {
             lines = lines.add_end((extra as u32).into());
         }
         Some(Edit::delete(lines))
+    }
+}
+
+pub fn aliases(import: &Stmt) -> &[Alias] {
+    match import {
+        Stmt::Import(it) => &it.names,
+        Stmt::ImportFrom(it) => &it.names,
+        _ => &[],
     }
 }

@@ -1,10 +1,13 @@
 //! What fixers share: fresh names, insertion points, imports, parentheses and layout.
 
+mod calls;
 mod hoist;
 mod imports;
 mod layout;
 mod names;
 mod prologue;
+mod qualify;
+pub mod stages;
 pub mod wording;
 
 use std::cell::{OnceCell, RefCell};
@@ -12,7 +15,9 @@ use std::cell::{OnceCell, RefCell};
 use ruff_python_ast::{Expr, OperatorPrecedence};
 use ruff_text_size::{Ranged, TextRange};
 
+pub use calls::needed_binding;
 pub use layout::Layout;
+pub use qualify::Imports;
 
 use crate::edit::Edit;
 use crate::semantic::Model;
@@ -61,7 +66,11 @@ impl<'a> Rewriter<'a> {
         let source = self.source(expr);
         let is_bare_tuple = expr.as_tuple_expr().is_some_and(|it| !it.parenthesized);
         let is_bare_generator = expr.as_generator_expr().is_some_and(|it| !it.parenthesized);
-        if OperatorPrecedence::from_expr(expr) < needs || is_bare_tuple || is_bare_generator {
+        if OperatorPrecedence::from_expr(expr) < needs
+            || is_bare_tuple
+            || is_bare_generator
+            || needs >= OperatorPrecedence::CallAttribute && expr.is_number_literal_expr()
+        {
             format!("({source})")
         } else {
             source.to_string()

@@ -2,14 +2,18 @@
 
 use std::cell::RefCell;
 
+use itertools::Itertools;
+use ruff_python_ast::Stmt;
 use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_python_stdlib::identifiers::is_identifier;
 use rustc_hash::FxHashMap;
 
 use super::Rewriter;
-use crate::edit::Fix;
-use crate::semantic::{MODULE, ScopeId};
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::semantic::{MODULE, ScopeId, Symbol};
+use crate::source::words;
 use crate::spark;
+use crate::syntax::{Node, id};
 
 const MAX_LENGTH: usize = 44;
 
@@ -20,7 +24,7 @@ const PREDEFINED: &[&str] =
 /// The scopes that have each name, the names that this pass's fixes will add included.
 pub(super) type Taken = FxHashMap<String, Vec<ScopeId>>;
 
-impl Rewriter<'_> {
+impl<'a> Rewriter<'a> {
     fn taken(&self) -> &RefCell<Taken> {
         self.names.get_or_init(|| {
             let bound = self.scopes.symbols.iter().map(|symbol| (symbol.name, symbol.scope));
@@ -80,5 +84,38 @@ impl Rewriter<'_> {
         let name = candidates.into_iter().find(|name| self.is_free(name, scope))?;
         let claim = self.claim(&name, scope);
         Some((name, claim))
+    }
+
+    /// Gives a variable the first free one of `candidates`.
+    pub fn rename(&self, symbol: &Symbol<'a>, candidates: Vec<String>) -> Attempt {
+        let targets = self
+            .scopes
+            .bindings_of(symbol)
+            .map(|it| self.node(it.node).expr().filter(|it| it.is_name_expr()));
+        let targets: Vec<_> =
+            targets.collect::<Option<_>>().ok_or("callers may pass it by keyword")?;
+        let is_declared = |it: Node| {
+            matches!(it, Node::Stmt(Stmt::Global(_) | Stmt::Nonlocal(_)))
+                && words(self.source(it)).any(|it| it == symbol.name)
+        };
+        // pandas' `query` reads a variable as `@name`.
+        let is_quoted = symbol.reads.iter().any(|it| self.is_echoed(it))
+            || self.text.contains(&format!("@{}", symbol.name));
+        let has_declaration = (self.text.contains("global ") || self.text.contains("nonlocal "))
+            && self.nodes().any(is_declared);
+        require(
+            !self.is_exposed(symbol) && !is_quoted && !has_declaration,
+            "other code may refer to it by name",
+        )?;
+        let (name, claim) = self
+            .fresh(candidates, symbol.scope)
+            .ok_or("no meaningful name can be derived for it")?;
+        let mentions =
+            targets.into_iter().chain(symbol.reads.iter().copied()).unique_by(|it| id(*it));
+        let fix = Fix::new(mentions.map(|it| Edit::replace(it, &name))).with(claim);
+        Ok(fix.risking_all(
+            (symbol.scope == MODULE)
+                .then_some("assumes that nothing outside the project uses this module-level name"),
+        ))
     }
 }

@@ -31,10 +31,12 @@ impl<'a> Rewriter<'a> {
             fix.edits.push(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
         fix.edits.extend(self.gap_below(at));
-        let is_unknown =
-            |module: &str| !module.starts_with("pyspark") && !module.starts_with("awsglue");
-        let later_star =
-            self.scopes.stars.iter().find(|(module, stmt)| stmt.start() > at && is_unknown(module));
+
+        let later_star = self
+            .scopes
+            .stars
+            .iter()
+            .find(|(module, stmt)| stmt.start() > at && !spark::has_known_names(module));
         fix.risking_all(
             later_star.map(|(it, _)| {
                 format!("assumes that `from {it} import *` does not bind the new name")
@@ -61,12 +63,45 @@ impl<'a> Rewriter<'a> {
         match self.alias_at(Ty::Functions, place) {
             Some(alias) => Ok((format!("{alias}.{name}"), Fix::default())),
             None if is_bare || is_starred => Ok((name.to_string(), Fix::default())),
-            None => Ok((format!("F.{name}"), self.import("functions as F", place)?)),
+            None => self
+                .module(Ty::Functions, place)
+                .map(|(alias, import)| (format!("{alias}.{name}"), import)),
+        }
+    }
+
+    /// How to spell the functions module, the types module or `Window`, and the import that needs.
+    pub fn module(&self, ty: Ty, place: &Expr) -> Attempt<(String, Fix)> {
+        let (name, member) = match ty {
+            Ty::Functions => ("F", "functions as F"),
+            Ty::Types => ("T", "types as T"),
+            _ => ("Window", "Window"),
+        };
+        match self.alias_at(ty, place) {
+            Some(alias) => Ok((alias.to_string(), Fix::default())),
+            None => Ok((
+                name.to_string(),
+                self.import(&format!("from pyspark.sql import {member}"), name, place)?,
+            )),
+        }
+    }
+
+    /// Adds an import of `name`, unless the file has the same one.
+    pub fn ensure_import(&self, statement: &str, name: &str, place: &Expr) -> Attempt {
+        let parts: Vec<_> = statement.split_whitespace().collect();
+        let wanted = match parts[..] {
+            ["from", module, _, member, ..] => format!("{module}.{member}"),
+            [_, module, "as", _] => module.to_string(),
+            _ => name.to_string(),
+        };
+        if self.is_imported_at(name, place, |path| path == wanted) {
+            Ok(Fix::default())
+        } else {
+            self.import(statement, name, place)
         }
     }
 
     /// The name under which a module or class of pyspark is usable at `place`.
-    pub fn alias_at(&self, ty: Ty, place: &Expr) -> Option<&'a str> {
+    fn alias_at(&self, ty: Ty, place: &Expr) -> Option<&'a str> {
         let is_wanted =
             |path: &str| spark::module(path) == ty && !(ty == Ty::Types && path.contains("types."));
         let mut imported = self.scopes.imports.iter().copied();
@@ -78,9 +113,8 @@ impl<'a> Rewriter<'a> {
         })
     }
 
-    /// Adds `from pyspark.sql import {member}` ahead of `place`.
-    pub fn import(&self, member: &str, place: &Expr) -> Attempt {
-        let name = member.rsplit(' ').next().unwrap_or(member);
+    /// Adds `statement`, which binds `name`, ahead of `place`.
+    fn import(&self, statement: &str, name: &str, place: &Expr) -> Attempt {
         let is_used = self.scopes.symbols.iter().any(|symbol| symbol.name == name)
             || self.scopes.unbound.iter().any(|it| self.source(it) == name);
         require(!is_used, "the name that its import needs is taken")?;
@@ -89,14 +123,21 @@ impl<'a> Rewriter<'a> {
             "the name that its import needs is taken in a linked file",
         )?;
         // One import serves every fix, so it goes ahead of the first Spark code.
-        let first =
-            self.calls.first().map_or(place.start(), |call| call.expr.start().min(place.start()));
+        let session = |offset| self.program.cell_at(offset).session;
+        let first = self
+            .calls
+            .iter()
+            .map(|it| it.expr.start())
+            .find(|it| session(*it) == session(place.start()));
+        let first = first.map_or(place.start(), |it| it.min(place.start()));
         let earlier = self.statements_before(first);
         let prologue = &earlier[..earlier.iter().take_while(|stmt| is_prologue(stmt)).count()];
-        let above =
-            prologue.iter().rfind(|stmt| self.source(stmt).contains("pyspark")).or(prologue.last());
+        let above = prologue
+            .iter()
+            .rfind(|stmt| statement.contains("pyspark") && self.source(stmt).contains("pyspark"))
+            .or(prologue.last());
         let at = self.line_after(above, first);
-        let import = Edit::insert(at, format!("from pyspark.sql import {member}\n")).shared(IMPORT);
+        let import = Edit::insert(at, format!("{statement}\n")).shared(IMPORT);
         let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);
         Ok(Fix::new([import].into_iter().chain(self.gap_below(at).filter(|_| is_last))))
     }
@@ -113,7 +154,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Whether an import has certainly run by the time `place` does. A conditional one has not.
-    fn has_run(&self, import: &Stmt, place: &Expr) -> bool {
+    pub(super) fn has_run(&self, import: &Stmt, place: &Expr) -> bool {
         let is_in_block = self.block(import).0.last().is_some_and(|last| place.end() <= last.end());
         import.end() <= place.start() && is_in_block
     }
@@ -122,7 +163,8 @@ impl<'a> Rewriter<'a> {
     fn statements_before(&self, offset: TextSize) -> &'a [Stmt] {
         let cell = self.program.cell_at(offset).range;
         let first = self.body.partition_point(|stmt| stmt.start() < cell.start());
-        &self.body[first..self.body.partition_point(|stmt| stmt.end() <= offset)]
+        let line = self.logical_line(offset).start();
+        &self.body[first..self.body.partition_point(|stmt| stmt.end() <= line).max(first)]
     }
 
     /// The start of the line below `above`, or else of the first code in the cell of `offset`.
@@ -134,10 +176,15 @@ impl<'a> Rewriter<'a> {
         let first =
             self.body[self.body.partition_point(|stmt| stmt.start() < cell.start())].start();
         let is_header = |text: &str| {
-            text.starts_with("#!") || text.contains("coding:") || text.contains("coding=")
+            ["#!", "coding:", "coding=", "opyright", "icense", "icence"]
+                .iter()
+                .any(|it| text.contains(it))
         };
-        let own_comments = self.comments_above(first).take_while(|it| !is_header(self.source(it)));
-        own_comments.last().map_or(first, |comment| comment.start())
+        let has_header = self.comments_above(first).any(|it| is_header(self.source(it)));
+        self.comments_above(first)
+            .last()
+            .filter(|_| !has_header)
+            .map_or(first, |comment| comment.start())
     }
 
     fn gap_below(&self, at: TextSize) -> Option<Edit> {

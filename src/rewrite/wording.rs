@@ -1,11 +1,11 @@
 //! Words for new names, taken from the names that the code already has.
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::{Expr, Operator, Stmt};
 
 use crate::semantic::{Env, Model, Value};
 use crate::spark::{Ty, Work};
-use crate::syntax::{MethodCall, NodeId, unwind};
+use crate::syntax::{MethodCall, NodeId, string, unwind};
 
 /// Words that say only that something is a DataFrame, or one of several.
 const FILLER: &[&str] = &[
@@ -118,6 +118,20 @@ const VERBS: &[&str] = &[
 /// Words after which a name goes on to say what was done to its subject.
 const LINKS: &[&str] =
     &["with", "without", "by", "after", "for", "from", "in", "per", "and", "w", "to"];
+
+/// Functions whose result is still their column, for the purpose of a name.
+const TRANSPARENT: &[&str] = &[
+    "lower",
+    "upper",
+    "trim",
+    "ltrim",
+    "rtrim",
+    "abs",
+    "round",
+    "to_date",
+    "to_timestamp",
+    "coalesce",
+];
 
 /// The lower-case words of an identifier or a phrase: `orderID` is `order`, `id`.
 pub fn words(text: &str) -> Vec<String> {
@@ -242,6 +256,56 @@ impl<'a> Model<'a> {
             Expr::Name(name) => Some(&name.id),
             Expr::Attribute(attribute) => Some(&attribute.attr),
             _ => None,
+        }
+    }
+
+    /// The words for what an expression measures: `F.length("postcode")` is `postcode_length`.
+    pub fn measure_of(&self, column: &'a Expr) -> Option<String> {
+        if let Some(call) = self.spark_call(column) {
+            return match call.member.name {
+                "cast" | "over" => self.measure_of(call.receiver),
+                "getItem" | "getField" => column_words(string(call.arguments.args.first()?)?),
+                "substr" => Some(format!("{}_part", self.measure_of(call.receiver)?)),
+                _ => None,
+            };
+        }
+        if let Some((function, arguments)) =
+            self.function_call(column).filter(|(it, _)| !it.is_col())
+        {
+            let operand = arguments
+                .args
+                .first()
+                .and_then(|it| string(it).map_or_else(|| self.measure_of(it), column_words));
+            return match function.name {
+                name if TRANSPARENT.contains(&name) => operand,
+                "datediff" | "date_diff" => Some("days_between".to_string()),
+                "months_between" | "row_number" | "rank" | "dense_rank" => {
+                    Some(function.name.to_string())
+                }
+                "count" if operand.is_none() => Some("row_count".to_string()),
+                "substring" => Some(format!("{}_part", operand?)),
+                "length" | "size" | "year" | "month" | "hour" | "quarter" | "dayofweek"
+                | "count" | "sum" | "avg" | "levenshtein" => {
+                    Some(format!("{}_{}", operand?, function.name))
+                }
+                _ => None,
+            };
+        }
+        match column {
+            Expr::Name(name) => {
+                telling(name.id.trim_end_matches("_col").trim_end_matches("_column"))
+                    .filter(|it| !matches!(&**it, "col" | "column"))
+            }
+            Expr::Attribute(it) => column_words(&it.attr),
+            Expr::Subscript(it) if string(&it.slice).is_some() => column_words(string(&it.slice)?),
+            Expr::BinOp(it) if it.op == Operator::Div && self.ty(&it.right) == Ty::Column => {
+                Some(format!("{}_ratio", self.measure_of(&it.left)?))
+            }
+            Expr::BinOp(it) if it.op == Operator::Sub && self.ty(&it.right) == Ty::Column => {
+                Some(format!("{}_difference", self.measure_of(&it.left)?))
+            }
+            Expr::BinOp(_) => None,
+            _ => self.main_column(column),
         }
     }
 

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::pattern::{BadPattern, Constraint, Pattern};
+use crate::settings::Version;
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Card {
@@ -15,7 +18,28 @@ pub struct Card {
     #[serde(skip)]
     pub category: String,
     pub summary: String,
+    #[serde(default)]
     pub why: String,
+    /// For a pattern's findings; the summary by default.
+    pub message: Option<String>,
+    pub pattern: Option<String>,
+    pub rewrite: Option<String>,
+    /// Further patterns, which share the rest of the card.
+    #[serde(default)]
+    pub variants: Vec<Variant>,
+    #[serde(default, rename = "where")]
+    pub constraints: BTreeMap<String, Constraint>,
+    #[serde(default)]
+    pub imports: Vec<String>,
+    /// Of the rewrites. A card must say so to have them applied by default.
+    #[serde(default)]
+    pub safety: Tier,
+    /// What an unsafe rewrite assumes or changes.
+    pub risk: Option<String>,
+    /// The oldest Spark for which the rule applies.
+    pub spark_version: Option<Version>,
+    #[serde(default)]
+    pub skip_tests: bool,
     #[serde(default)]
     pub harm: Harm,
     #[serde(default)]
@@ -27,6 +51,33 @@ pub struct Card {
     /// Near misses, on which the rule stays silent.
     #[serde(default)]
     pub leaves: Vec<NearMiss>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Variant {
+    pub pattern: String,
+    pub rewrite: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Safe,
+    #[default]
+    Unsafe,
+}
+
+impl Card {
+    pub(super) fn patterns(&self) -> Result<Vec<Pattern>, BadPattern> {
+        let variants = self.variants.iter().map(|it| (&it.pattern, &it.rewrite));
+        let forms = self.pattern.iter().map(|it| (it, &self.rewrite)).chain(variants);
+        forms
+            .map(|(pattern, rewrite)| {
+                Pattern::new(pattern, rewrite.as_deref(), &self.constraints, &self.imports)
+            })
+            .collect()
+    }
 }
 
 /// What leaving a finding costs.
@@ -85,7 +136,7 @@ pub struct Example {
     pub is_unsafe: bool,
     #[serde(default)]
     pub options: BTreeMap<String, Value>,
-    pub spark_version: Option<crate::settings::Version>,
+    pub spark_version: Option<Version>,
     pub path: Option<String>,
 }
 

@@ -11,6 +11,13 @@ impl<'a> Model<'a> {
         let mut later = Vec::new();
         let mut columns = None;
         for expr in self.ancestry(frame) {
+            if self
+                .scopes
+                .symbol(expr)
+                .is_some_and(|it| it.scope == super::MODULE && self.may_be_set_elsewhere(it, expr))
+            {
+                return None;
+            }
             if expr.is_name_expr() || self.ty(expr) == Ty::Helpers {
                 continue;
             }

@@ -48,7 +48,7 @@ pub fn reaching<'s>(tree: &Tree, scopes: &'s Scopes, read: &Expr) -> Cow<'s, [us
 }
 
 /// Whether every path to `read` runs `binding`, which stands before it.
-fn dominates(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
+pub fn dominates(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
     let stmt = tree.statement(binding.node);
     let holds = |block: &[Stmt]| span(block).contains_range(read.range());
     match (stmt, tree.parent(binding.node)) {

@@ -4,9 +4,11 @@ mod chain;
 mod columns;
 mod evidence;
 mod flow;
+mod frames;
 mod infer;
 mod reads;
 mod scopes;
+mod usage;
 mod values;
 mod variables;
 

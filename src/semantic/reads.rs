@@ -192,7 +192,8 @@ impl<'a> Walk<'_, 'a> {
             return self.reads.opaque.push(call);
         };
         let squeezed: String = sql.split_whitespace().collect();
-        let has_star = ["(*", ".*", ",*"].iter().any(|it| squeezed.contains(it)) || squeezed == "*";
+        let has_star =
+            ["(*", ".*", ",*", "/*"].iter().any(|it| squeezed.contains(it)) || squeezed == "*";
         let quoted = sql.split('`').skip(1).step_by(2);
         for word in crate::source::words(&sql).chain(quoted).chain(has_star.then_some("*")) {
             self.reads.columns.push((word.into(), call));

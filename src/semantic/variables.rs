@@ -68,6 +68,20 @@ const PURE_METHODS: &[&str] = &[
     "zfill",
 ];
 
+const MUTATORS: &[&str] = &[
+    "add",
+    "append",
+    "clear",
+    "extend",
+    "insert",
+    "pop",
+    "remove",
+    "reverse",
+    "setdefault",
+    "sort",
+    "update",
+];
+
 impl<'a> Model<'a> {
     /// The bindings whose value a name may have where it is read.
     pub fn reaching(&self, name: &Expr) -> Vec<&Binding<'a>> {
@@ -77,12 +91,20 @@ impl<'a> Model<'a> {
 
     /// The expression that a name was assigned, if only one assignment can reach it.
     pub fn value_of(&self, name: &Expr) -> Option<&'a Expr> {
-        match self.reaching(name)[..] {
-            [&Binding { origin: Origin::Value(value), at, .. }] => {
-                (!self.program.cell_at(at).is_parameters).then_some(value)
-            }
-            _ => None,
-        }
+        let [index] = *flow::reaching(self, &self.scopes, name) else { return None };
+        let binding = &self.scopes.bindings[index];
+        let Origin::Value(value) = binding.origin else { return None };
+        // Otherwise the value may be left over from an earlier iteration.
+        let is_fresh = self.loop_around(binding.node).is_none()
+            || binding.at <= name.start() && flow::dominates(self, binding, name);
+        (is_fresh && !self.program.cell_at(binding.at).is_parameters).then_some(value)
+    }
+
+    /// The nearest loop around a node, in the same function.
+    pub fn loop_around(&self, node: NodeId) -> Option<&'a Stmt> {
+        let mut around =
+            self.ancestors(node).filter_map(Node::stmt).take_while(|it| !it.is_function_def_stmt());
+        around.find(|it| matches!(it, Stmt::For(_) | Stmt::While(_)))
     }
 
     /// `expr`, or the value of the variable that it names if nothing can have changed that value.
@@ -90,18 +112,45 @@ impl<'a> Model<'a> {
         let Some(symbol) = self.scopes.symbol(expr) else {
             return (!expr.is_name_expr()).then_some(expr);
         };
-        let value = self
-            .value_of(expr)
-            .filter(|value| value.end() <= expr.start() || !value.is_name_expr())?;
-        let is_mutable = self.ty(value) == Ty::Collection && !value.is_tuple_expr();
+        let value =
+            self.value_of(expr).filter(|it| it.end() <= expr.start() || !it.is_name_expr())?;
+        let is_list = self.ty(value) == Ty::Collection && !value.is_tuple_expr();
         let is_aliased =
             matches!(self.statement(id(value)), Stmt::Assign(it) if it.targets.len() > 1);
-        let may_change =
-            is_mutable && (is_aliased || !symbol.reads.iter().all(|it| self.only_looks_at(it)));
-        let is_shared = symbol.scope == MODULE
-            && (self.program.opaque.contains(symbol.name)
-                || self.program.is_notebook && self.around.neighbours.mentions(symbol.name));
+        let may_escape =
+            is_list && (is_aliased || !symbol.reads.iter().all(|it| self.only_looks_at(it)));
+        let may_change = may_escape
+            || !value.is_literal_expr() && symbol.reads.iter().any(|it| self.is_mutated(it));
+        let is_shared = symbol.scope == MODULE && self.may_be_set_elsewhere(symbol, value);
         if may_change || is_shared { None } else { self.constant(value) }
+    }
+
+    /// Whether code that is not in view may give a module-level variable another value.
+    pub fn may_be_set_elsewhere(&self, symbol: &Symbol, value: &Expr) -> bool {
+        let is_overridden = |(module, stmt): &(String, &Stmt)| {
+            stmt.start() > value.start() && !crate::spark::has_known_names(module)
+        };
+        self.is_inspected(MODULE)
+            || self.scopes.stars.iter().any(is_overridden)
+            || self.program.opaque.contains(symbol.name)
+            || !self.program.runs.is_empty() && self.around.neighbours.mentions(symbol.name)
+            || self.ty(value) == Ty::Collection
+                && !value.is_tuple_expr()
+                && self.around.neighbours.relies_on(symbol.name)
+    }
+
+    /// Whether this use changes the value, or something in it, in place.
+    fn is_mutated(&self, read: &'a Expr) -> bool {
+        match self.parent_expr(read) {
+            Some(outer @ Expr::Subscript(it)) => {
+                id(&*it.value) == id(read)
+                    && (it.ctx != ExprContext::Load || self.is_mutated(outer))
+            }
+            Some(outer @ Expr::Attribute(it)) => {
+                MUTATORS.contains(&it.attr.as_str()) || self.is_mutated(outer)
+            }
+            _ => false,
+        }
     }
 
     /// Whether this use of a list, set or dict leaves it as it is and keeps no reference to it.
@@ -137,6 +186,17 @@ impl<'a> Model<'a> {
         }
         match &self.reaching(expr).first()?.origin {
             Origin::Import(path) => Some(path.clone()),
+            _ => None,
+        }
+    }
+
+    /// The real name of what a name or attribute refers to, whatever it was imported as.
+    pub fn last_name(&self, expr: &Expr) -> Option<String> {
+        match expr {
+            Expr::Attribute(it) => Some(it.attr.to_string()),
+            Expr::Name(it) => Some(
+                self.import_path(expr).as_deref().unwrap_or(&it.id).rsplit('.').next()?.to_string(),
+            ),
             _ => None,
         }
     }
@@ -234,8 +294,21 @@ impl<'a> Model<'a> {
                         let is_tried = body[0].start() == attempt.body[0].start();
                         !attempt.finalbody.is_empty()
                             || is_tried
-                                && handlers
-                                    .any(|it| !matches!(it.body.last(), Some(Stmt::Raise(_))))
+                                && handlers.any(|it| {
+                                    !matches!(it.body.last(), Some(Stmt::Raise(_)))
+                                        || it.body.iter().flat_map(|it| self.subtree(id(it))).any(
+                                            |it| {
+                                                matches!(
+                                                    it.stmt(),
+                                                    Some(
+                                                        Stmt::Return(_)
+                                                            | Stmt::Break(_)
+                                                            | Stmt::Continue(_)
+                                                    )
+                                                )
+                                            },
+                                        )
+                                })
                     }
                     // Any context manager may suppress an error.
                     Stmt::With(_) => true,

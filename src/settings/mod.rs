@@ -44,6 +44,9 @@ impl Default for Target {
 ///
 /// Answering can mean reading the whole project, so ask only when a fix depends on it.
 pub trait Neighbours {
+    /// Whether any file shares this one's namespace, by `%run` or a star import.
+    fn is_linked(&self) -> bool;
+
     /// Whether a file that shares this one's namespace, by `%run` or a star import, has `name`.
     fn mentions(&self, name: &str) -> bool;
 
@@ -61,6 +64,10 @@ pub trait Neighbours {
 pub struct Alone;
 
 impl Neighbours for Alone {
+    fn is_linked(&self) -> bool {
+        false
+    }
+
     fn mentions(&self, _: &str) -> bool {
         false
     }

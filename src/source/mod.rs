@@ -71,14 +71,30 @@ impl<'a> Document<'a> {
 
     fn from_slots(text: &'a str, mut slots: Vec<Slot>, is_json: bool) -> Self {
         let mut program = Program::default();
+        let mut restarts = 0;
         for slot in &mut slots {
             let code = slot.read(text);
+            let session = restarts;
+            restarts += usize::from(
+                slot.number.is_some()
+                    && ["restartPython", "%restart_python", "%pip"]
+                        .iter()
+                        .any(|it| code.contains(it)),
+            );
             program.is_notebook |= slot.number.is_some();
             if slot.number.is_some() {
                 program.runs.extend(run_targets(&code));
             }
             if slot.role == Role::Opaque {
-                program.opaque.extend(words(&code).map(String::from));
+                // Prose and other languages reach a Python variable only as `$name` or `{name}`.
+                let first =
+                    code.split_whitespace().next().unwrap_or_default().trim_start_matches('%');
+                let is_foreign =
+                    matches!(first, "md" | "md-sandbox" | "sql" | "scala" | "r" | "sh" | "fs");
+                let reached = code.split(['$', '{']).skip(1).filter_map(|it| words(it).next());
+                program
+                    .opaque
+                    .extend(reached.chain(words(&code).filter(|_| !is_foreign)).map(String::from));
                 continue;
             }
             if !program.cells.is_empty() {
@@ -90,6 +106,7 @@ impl<'a> Document<'a> {
                 range,
                 number: slot.number,
                 is_parameters: slot.role == Role::Parameters,
+                session,
                 lines_above: slot.lines_above,
                 margin: slot.encoding.margin(),
                 counts_file_lines: !is_json,

@@ -24,6 +24,8 @@ pub struct Cell {
     pub number: Option<usize>,
     /// A scheduler replaces what such a cell assigns, so it is read-only and holds no constants.
     pub is_parameters: bool,
+    /// Cells share variables only while this is the same: `%pip` and a restart clear them.
+    pub session: usize,
     pub(super) lines_above: usize,
     /// The width of what the file puts before each line.
     pub(super) margin: usize,

@@ -59,6 +59,11 @@ pub fn function(name: &str) -> Option<&'static Function> {
 }
 
 impl Function {
+    /// Whether the result has fields that are named after the arguments.
+    pub fn names_fields(&self) -> bool {
+        matches!(self.name, "struct" | "arrays_zip")
+    }
+
     /// `col` and `column`, whose argument is the name itself.
     pub fn is_col(&self) -> bool {
         matches!(self.name, "col" | "column")

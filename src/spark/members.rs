@@ -82,5 +82,10 @@ static MEMBERS: LazyLock<FxHashMap<&str, Vec<Member>>> = LazyLock::new(|| {
 });
 
 pub fn member(on: Ty, name: &str) -> Option<&'static Member> {
-    MEMBERS.get(name)?.iter().find(|member| member.on == on)
+    members_named(name).iter().find(|member| member.on == on)
+}
+
+/// The members of every class that have this spelling.
+pub fn members_named(name: &str) -> &'static [Member] {
+    MEMBERS.get(name).map_or(&[], Vec::as_slice)
 }

@@ -3,10 +3,12 @@
 mod functions;
 mod members;
 mod modules;
+mod types;
 
 pub use functions::{Class, Function, STAR_LEAKS, function};
-pub use members::{Member, Work, member};
-pub use modules::{TRIGGER_WORDS, by_convention, module};
+pub use members::{Member, Work, member, members_named};
+pub use modules::{TRIGGER_WORDS, by_convention, has_known_names, module};
+pub use types::{ddl_name, is_numeric, result_type};
 
 use ruff_python_ast::{Arguments, Expr};
 use serde::Deserialize;

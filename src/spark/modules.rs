@@ -97,3 +97,8 @@ pub fn by_convention(name: &str) -> Ty {
         _ => Ty::Unknown,
     }
 }
+
+/// Whether a star import of `module` is known to bind nothing but Spark's names and class names.
+pub fn has_known_names(module: &str) -> bool {
+    module.starts_with("pyspark") || module.starts_with("awsglue")
+}

@@ -1,6 +1,6 @@
 //! Views of calls and of chains of calls.
 
-use ruff_python_ast::{Arguments, Expr, ExprCall, Identifier};
+use ruff_python_ast::{Arguments, Expr, ExprCall, Identifier, Number, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Tree, id};
@@ -44,11 +44,6 @@ pub fn unwind(expr: &Expr) -> impl Iterator<Item = &Expr> {
     })
 }
 
-/// The argument passed at `position` or as `keyword`, unless a `*` hides the positions.
-pub fn argument<'a>(arguments: &'a Arguments, position: usize, keyword: &str) -> Option<&'a Expr> {
-    arguments.find_argument_value(keyword, position)
-}
-
 pub fn has_unpacking(arguments: &Arguments) -> bool {
     arguments.args.iter().any(Expr::is_starred_expr)
         || arguments.keywords.iter().any(|keyword| keyword.arg.is_none())
@@ -56,4 +51,14 @@ pub fn has_unpacking(arguments: &Arguments) -> bool {
 
 pub fn string(expr: &Expr) -> Option<&str> {
     Some(expr.as_string_literal_expr()?.value.to_str())
+}
+
+/// A number, with or without a minus sign, which is not part of the result.
+pub fn number(expr: &Expr) -> Option<&Number> {
+    match expr {
+        Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
+            Some(&it.operand.as_number_literal_expr()?.value)
+        }
+        _ => Some(&expr.as_number_literal_expr()?.value),
+    }
 }

@@ -65,4 +65,31 @@ impl<'a> Tree<'a> {
             self.tokens.get(next).is_none_or(|token| token.start() > at)
         })
     }
+
+    pub fn is_in_formatted_string(&self, offset: TextSize) -> bool {
+        // A replacement field spans lines only in a triple-quoted string, and rarely more than a few.
+        let before =
+            self.tokens[..self.tokens.partition_point(|it| it.start() < offset)].iter().rev();
+        let mut closed = 0;
+        before.take_while(|it| it.kind() != TokenKind::Newline).take(200).any(|it| {
+            closed += i32::from(it.kind() == TokenKind::FStringEnd)
+                - i32::from(it.kind() == TokenKind::FStringStart);
+            closed < 0
+        })
+    }
+
+    /// Whether `f"{expr=}"` prints the source of something around `expr`.
+    pub fn is_echoed(&self, expr: &ruff_python_ast::Expr) -> bool {
+        let strings =
+            self.ancestors(super::id(expr)).filter_map(|it| it.expr()?.as_f_string_expr());
+        let mut fields =
+            strings.flat_map(|it| it.value.elements()).filter_map(|it| it.as_interpolation());
+        fields.any(|it| it.debug_text.is_some() && it.range().contains_range(expr.range()))
+    }
+
+    /// Whether a comment stands in the statement around `offset`, or directly above it.
+    pub fn is_commented(&self, offset: TextSize) -> bool {
+        let line = self.logical_line(offset);
+        !self.comments_in(line).is_empty() || self.comments_above(line.start()).next().is_some()
+    }
 }

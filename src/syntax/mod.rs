@@ -5,6 +5,6 @@ mod lines;
 mod style;
 mod tree;
 
-pub use call::{MethodCall, argument, has_unpacking, string, unwind};
+pub use call::{MethodCall, has_unpacking, number, string, unwind};
 pub use style::Style;
 pub use tree::{Node, NodeId, TooDeep, Tree, id, suites};

@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ignore::{WalkBuilder, WalkState};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Entry;
@@ -13,6 +14,7 @@ use super::disk::{normalised, read, relative};
 use super::links::Project;
 use crate::config::{Config, Declared, Options, is_declaration};
 use crate::report::Failure;
+use crate::rules::{BUILT_IN, Rule};
 use crate::settings::{Settings, Target};
 
 /// Other people's code, even where no ignore file says so.
@@ -114,7 +116,7 @@ impl Folders {
         overrides: Options,
         paths: &[PathBuf],
     ) -> Result<Self> {
-        let mut fallback = (Arc::new(Config::new(overrides.clone(), working)?), None);
+        let mut fallback = (Arc::new(configured(overrides.clone(), working, working)?), None);
         if let ConfigSource::File(file) = source {
             let file = normalised(&working.join(file));
             let config = load(&file, working, &overrides)?;
@@ -231,10 +233,43 @@ fn load(
     let load = || -> Result<_> {
         let options = Options::parse(&read(file)?, file.ends_with("pyproject.toml"))?;
         options
-            .map(|it| Config::new(it.overridden(overrides), file.parent().unwrap_or(file)))
+            .map(|it| configured(it.overridden(overrides), file.parent().unwrap_or(file), working))
             .transpose()
     };
     Ok(load().with_context(|| name.clone())?.map(|config| (Arc::new(config), Some(name))))
+}
+
+/// Checks `options`, with the team's own rules loaded.
+fn configured(options: Options, base: &Path, working: &Path) -> Result<Config> {
+    let mut custom: Vec<Arc<Rule>> = Vec::new();
+    for folder in options.codemods.iter().map(|it| normalised(&base.join(it))).unique() {
+        ensure!(folder.is_dir(), "{}: not a folder of codemods", shown(working, &folder));
+        let files = WalkBuilder::new(&folder)
+            .standard_filters(false)
+            .hidden(true)
+            .sort_by_file_path(Path::cmp)
+            .build();
+        for file in files
+            .flatten()
+            .filter(|it| it.path().extension().is_some_and(|it| it == "yaml" || it == "yml"))
+        {
+            let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
+            let load = || {
+                let is_taken = BUILT_IN
+                    .iter()
+                    .chain(&custom)
+                    .any(|it| it.card.name == name || it.card.category == name);
+                ensure!(!is_taken && name != "all", "another rule or category is called `{name}`");
+                ensure!(
+                    name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
+                    "a rule's name has only letters, digits, `-` and `_`"
+                );
+                Rule::from_yaml(&name, &read(file.path())?)
+            };
+            custom.push(Arc::new(load().with_context(|| shown(working, file.path()))?));
+        }
+    }
+    Config::new(options, base, custom)
 }
 
 /// Relative for what is under the working directory.

@@ -85,7 +85,7 @@ impl Graph {
                 }
                 included.extend(targets);
             }
-            for (module, import) in imports(&code) {
+            for (module, import) in imports(&code.replace("\\\n", " ")) {
                 for target in named(module).into_iter().filter(|it| *it != index) {
                     match &import {
                         Some(import) => files[target].importers.push((index, import.clone())),
@@ -154,7 +154,7 @@ fn imports(code: &str) -> Vec<(&str, Option<Import>)> {
     let mut found = Vec::new();
     for at in memchr::memmem::find_iter(code.as_bytes(), "import") {
         let (head, rest) = (
-            code[..at].rsplit('\n').next().unwrap_or_default().trim(),
+            code[..at].rsplit(['\n', ';', ':']).next().unwrap_or_default().trim(),
             &code[at + "import".len()..],
         );
         let from = head.strip_prefix("from ").map(str::trim);
@@ -165,12 +165,7 @@ fn imports(code: &str) -> Vec<(&str, Option<Import>)> {
         }
         let list = match rest.trim_start().strip_prefix('(') {
             Some(list) => list.split(')').next().unwrap_or_default(),
-            None => {
-                &rest[..rest
-                    .match_indices('\n')
-                    .find(|(at, _)| !rest[..*at].ends_with('\\'))
-                    .map_or(rest.len(), |(at, _)| at)]
-            }
+            None => rest.split(['\n', ';']).next().unwrap_or_default(),
         };
         let is_star = list.trim_start().starts_with('*');
         found.extend(from.map(|it| {
@@ -232,16 +227,16 @@ impl<'l> Linked<'l> {
         })
     }
 
-    pub fn has_relatives(&self) -> bool {
-        self.relatives().next().is_some()
-    }
-
     pub fn is_related_to(&self, path: &Path) -> bool {
         self.relatives().any(|it| it.path == path)
     }
 }
 
 impl Neighbours for Linked<'_> {
+    fn is_linked(&self) -> bool {
+        self.relatives().next().is_some()
+    }
+
     fn mentions(&self, name: &str) -> bool {
         self.taken.iter().any(|it| it == name)
             || self.relatives().any(|it| it.code().1.contains(name))

@@ -17,7 +17,7 @@ pub use folders::{ConfigSource, Folders};
 
 use crate::engine::{self, Mode, Task};
 use crate::report::{Failure, FileReport, Run, diff};
-use crate::settings::Surroundings;
+use crate::settings::{Neighbours, Surroundings};
 use crate::spark::TRIGGER_WORDS;
 use folders::Folder;
 use links::Linked;
@@ -65,7 +65,7 @@ pub fn process_all(entries: &[Entry], request: Request) -> Vec<Result<Processed<
     for result in &mut results {
         let Ok(Processed { entry, report, .. }) = result else { continue };
         let entry: &Entry = entry;
-        if report.outcome.new_globals.is_empty() || !Linked::new(entry, &[]).has_relatives() {
+        if report.outcome.new_globals.is_empty() || !Linked::new(entry, &[]).is_linked() {
             continue;
         }
         let linked = Linked::new(entry, &[]);

@@ -1,51 +1,20 @@
 //! The cards' examples are tests, and the rule reference is made of them.
 
 use itertools::Itertools;
-use sparkfix::config::Options;
-use sparkfix::engine::Mode;
+use sparkfix::engine::failed_examples;
 use sparkfix::report::explain;
 use sparkfix::rules::BUILT_IN;
 
-use crate::harness::{assert_current, fixed_with, outcome, selecting};
+use crate::harness::assert_current;
 
 #[test]
 fn every_example_is_reported_and_fixed_as_shown() {
-    let mut wrong = Vec::new();
-    for card in BUILT_IN.iter().map(|it| &it.card) {
-        assert!(
-            !card.examples.is_empty() && !card.leaves.is_empty(),
-            "{} lacks examples",
-            card.name
-        );
-        for example in &card.examples {
-            let path = example.path.as_deref().unwrap_or("job.py");
-            let rules = [(card.name.clone(), example.options.clone())].into();
-            let options =
-                Options { rules, spark_version: example.spark_version, ..selecting(&card.name) };
-            let is_reported =
-                !outcome(path, &example.before, &options, Mode::Check).diagnostics.is_empty();
-            let safely = fixed_with(path, &example.before, &options);
-            let boldly =
-                fixed_with(path, &example.before, &Options { unsafe_fixes: true, ..options });
-            let after = example.after.as_ref().unwrap_or(&example.before);
-            if !is_reported
-                || boldly != *after
-                || safely != *(if example.is_unsafe { &example.before } else { after })
-            {
-                wrong.push(format!(
-                    "{} (reported: {is_reported}, safe: {}) gives\n{boldly}",
-                    card.name,
-                    safely == boldly
-                ));
-            }
-        }
-        for miss in &card.leaves {
-            let path = miss.path.as_deref().unwrap_or("job.py");
-            let found = outcome(path, &miss.code, &selecting(&card.name), Mode::Check).diagnostics;
-            wrong.extend(found.first().map(|_| format!("{} reports\n{}", card.name, miss.code)));
-        }
-    }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert!(BUILT_IN.iter().all(|it| !it.card.leaves.is_empty() && !it.card.why.is_empty()));
+    let failures = BUILT_IN.iter().flat_map(|rule| {
+        failed_examples(rule).into_iter().map(|it| format!("{}: {it}", rule.card.name))
+    });
+    let failures = failures.collect_vec();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]

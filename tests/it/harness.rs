@@ -16,7 +16,7 @@ pub fn selecting(rules: &str) -> Options {
 }
 
 pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome {
-    let config = Config::new(options.clone(), Path::new("")).unwrap();
+    let config = Config::new(options.clone(), Path::new(""), Vec::new()).unwrap();
     let mut settings = Settings::default();
     settings.target.version = options.spark_version.unwrap_or(settings.target.version);
     let around = Surroundings { settings: &settings, neighbours: &Alone, path: Path::new(path) };

@@ -51,7 +51,7 @@ def describe(value: object) -> str:
     if isinstance(value, DataFrame):
         columns = [(field.name, field.dataType.simpleString()) for field in value.schema]
         return f"{columns} {sorted(repr(tuple(row)) for row in value.collect())}"
-    if type(value) in (list, tuple):
+    if isinstance(value, list | tuple) and type(value) in (list, tuple):
         return "[" + ", ".join(map(describe, value)) + "]"
     if type(value) is dict:
         return describe(list(value.items()))

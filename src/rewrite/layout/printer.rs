@@ -138,13 +138,11 @@ impl<'p> Printer<'p> {
             && is_redundant(&group.inner)
         {
             let [inside_before, _, inside_after] = peel(&group.inner);
-            if inside_before.is_empty() && inside_after.is_empty() {
-                self.value(&group.inner, level, tail);
-            } else if tail == 0
+            // One comment can end the statement's line; more need the parentheses.
+            let can_trail = tail == 0
                 && after.is_empty()
-                && inside_before.is_empty()
-                && matches!(inside_after, [only] if only.gap != Gap::Line)
-            {
+                && matches!(inside_after, [only] if only.gap != Gap::Line);
+            if inside_before.is_empty() && (inside_after.is_empty() || can_trail) {
                 self.value(&group.inner, level, tail);
             } else {
                 self.bracket(&group.inner, level);
@@ -435,7 +433,11 @@ impl<'p> Printer<'p> {
 
 /// Only the first line of a multi-line string counts: the rest cannot move.
 fn fits(text: &str, room: usize) -> bool {
+    let after_string = text
+        .rsplit_once('\n')
+        .and_then(|(_, last)| last.rsplit_once("\"\"\"").or(last.rsplit_once("'''")));
     width(text.split('\n').next().unwrap_or_default()) <= room
+        && after_string.is_none_or(|(_, rest)| !rest.contains(" for "))
 }
 
 /// Whether the author broke the line before or after the dot or operator at `at`.

@@ -1,3 +1,7 @@
+mod unpartitioned_window;
 mod with_column_loop;
 
-pub const CHECKS: &[(&str, super::Check)] = &[("with-column-loop", with_column_loop::check)];
+pub const CHECKS: &[(&str, super::Check)] = &[
+    ("unpartitioned-window", unpartitioned_window::check),
+    ("with-column-loop", with_column_loop::check),
+];

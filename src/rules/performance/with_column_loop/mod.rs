@@ -55,11 +55,7 @@ fn accumulator<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<(Node<'a>, &
         Node::Stmt(stmt @ Stmt::Assign(assign))
             if cx.source(&assign.targets[0]) == cx.source(frame) =>
         {
-            let around = cx
-                .ancestors(id(stmt))
-                .filter_map(Node::stmt)
-                .take_while(|it| !it.is_function_def_stmt());
-            let each = around.into_iter().find(|it| matches!(it, Stmt::For(_) | Stmt::While(_)))?;
+            let each = cx.loop_around(id(stmt))?;
             only_gains_columns(cx, each, frame).then_some((Node::Stmt(each), frame))
         }
         _ => None,

@@ -3,13 +3,15 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, OperatorPrecedence as Binds, Stmt, StmtFor, UnaryOp};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_source_file::LineRanges;
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::proof::Proof;
 use super::shape::{Form, Loop, Write};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::wording::{column_words, telling};
 use crate::rules::Context;
+use crate::semantic::Origin;
 use crate::settings::Version;
 use crate::syntax::{id, unwind};
 
@@ -43,7 +45,7 @@ fn projection<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof) -> (Projecti
             let mut outside =
                 bindings.iter().filter(|it| !each.node.range().contains_inclusive(it.at));
             outside.next().filter(|_| outside.next().is_none()).and_then(|it| match it.origin {
-                crate::semantic::Origin::Value(value) => Some(value),
+                Origin::Value(value) if !runs_again(cx, each, value) => Some(value),
                 _ => None,
             })
         }
@@ -70,6 +72,13 @@ fn projection<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof) -> (Projecti
         ),
         _ => (Projection::Append, risk("assumes that every column that the loop writes is new")),
     }
+}
+
+/// Whether the loop can run a second time on its own result, in an outer loop or a notebook cell.
+fn runs_again(cx: &Context, each: &Loop, first_value: &Expr) -> bool {
+    let cell = |offset| cx.program.cell_at(offset).range;
+    cell(first_value.start()) != cell(each.node.start())
+        || cx.loop_around(each.node.id()).is_some_and(|it| !cx.contains(id(it), id(first_value)))
 }
 
 /// The statements that apply the dict `updates` to the frame.
@@ -335,7 +344,15 @@ fn keep_loop<'a>(
         });
         edits.push(cx.redraft(own, lines.join("\n")));
     }
-    let end = cx.logical_line(stmt.end() - ruff_text_size::TextSize::new(1)).end();
+    let mut end = cx.logical_line(stmt.end() - TextSize::new(1)).end();
+    // Comments that close the loop's body stay in it.
+    while let Some(comment) = cx.comments_in(cx.text.line_range(cx.text.full_line_end(end))).first()
+        && comment.start() > end
+        && cx.starts_line(comment.start())
+        && cx.indentation(comment.start()).len() > indentation.len()
+    {
+        end = comment.end();
+    }
     edits.push(Edit::insert(end, format!("\n{}", around[1])).drafted(indentation));
     Fix::new(edits)
 }

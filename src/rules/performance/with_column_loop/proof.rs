@@ -135,7 +135,17 @@ fn independence<'a>(
     proof: &mut Proof<'a>,
 ) -> Attempt<()> {
     const DEPENDS: &str = "a step reads a column that an earlier one wrote";
+    let follows_write = |at: &&Expr| {
+        each.writes
+            .iter()
+            .any(|it| it.call.expr.end() < at.start() && !are_alternatives(cx, it.call.expr, at))
+    };
+    require(
+        !each.lookups.iter().any(follows_write),
+        "the body looks at the frame while the loop changes it",
+    )?;
     let (mut may_repeat, mut may_read) = (false, false);
+    let mut forwards = Vec::new();
     for (index, later) in steps.iter().enumerate() {
         let here = each.writes[later.write].call.expr;
         let lookups = each
@@ -155,15 +165,16 @@ fn independence<'a>(
                 require(proof.names.is_none(), "two of the names differ only by case")?;
                 may_repeat = true;
             }
-            let looked_up =
-                lookups.iter().filter(|(_, at)| !is_same_turn || at.start() > there.end());
+            let looked_up = lookups.iter().filter(|_| !is_same_turn);
             for (name, site) in later.reads.columns.iter().chain(looked_up) {
                 if is_own(name) || !name.may_read(&earlier.key) {
                     continue;
                 }
                 if is_same_turn && *name == earlier.key {
-                    let is_plain =
-                        earlier.reads.windows.is_empty() && later.reads.windows.is_empty();
+                    // Spark gives a literal a narrower type than a column of it.
+                    let is_plain = !earlier.reads.columns.is_empty()
+                        && earlier.reads.windows.is_empty()
+                        && later.reads.windows.is_empty();
                     let is_once =
                         later.reads.columns.iter().filter(|(it, _)| it == name).count() <= 2;
                     require(
@@ -174,6 +185,7 @@ fn independence<'a>(
                         DEPENDS,
                     )?;
                     proof.forwarded.push(site);
+                    forwards.push((id(*site), later.iteration));
                     continue;
                 }
                 require(
@@ -185,6 +197,11 @@ fn independence<'a>(
             }
         }
     }
+    // The code is the same in every iteration, so a read is forwarded in all or in none.
+    require(
+        forwards.iter().unique().counts_by(|(site, _)| site).values().all(|it| *it == envs.len()),
+        DEPENDS,
+    )?;
     let list = cx.source(each.iterable).split_whitespace().join(" ");
     let list = if list.len() > 40 { "the list".to_string() } else { format!("`{list}`") };
     if may_repeat {
@@ -208,6 +225,12 @@ fn fold<'a>(
 ) -> Attempt<()> {
     const DEPENDS: &str = "each iteration builds on the column that the last one wrote";
     require(each.lookups.is_empty() && matches!(each.form, Form::For(_)), DEPENDS)?;
+    let is_fixed = |key: &'a Expr| {
+        cx.exprs_in(key)
+            .all(|it| !matches!(it, Expr::Subscript(_) | Expr::Attribute(_) | Expr::Call(_)))
+    };
+    let is_plain = !steps[0].key.to_string().contains(['.', '`']);
+    require(is_plain && each.writes.iter().all(|it| is_fixed(it.key)), DEPENDS)?;
     for step in steps {
         let (own, others): (Vec<_>, Vec<_>) =
             step.reads.columns.iter().partition(|(name, _)| *name == step.key);
@@ -249,7 +272,10 @@ fn can_forward<'a>(cx: &Context<'a>, site: &'a Expr, call: &'a Expr) -> bool {
             .parent_expr(site)
             .and_then(|it| cx.function_call(it))
             .is_some_and(|(_, it)| id(&it.args[0]) == id(site));
-    is_in_call && takes_column && !is_sql && !is_list && (!is_bound || is_first_call)
+    let is_named = cx
+        .outer_columns(site)
+        .any(|it| cx.function_call(it).is_some_and(|(it, _)| it.names_fields()));
+    is_in_call && !is_named && takes_column && !is_sql && !is_list && (!is_bound || is_first_call)
 }
 
 fn are_alternatives(cx: &Context, a: &Expr, b: &Expr) -> bool {
@@ -273,6 +299,19 @@ fn own_columns_are_apart<'a>(
     steps: &[Step<'a>],
 ) -> bool {
     let first = steps.iter().take(each.writes.len()).collect_vec();
+    let reads_always = |write: &super::shape::Write<'a>| {
+        !cx.exprs_in(write.value).any(|it| it.is_if_expr() || it.is_bool_op_expr())
+    };
+    let is_rebound = |name: &'a Expr| {
+        cx.scopes.symbol(name).is_some_and(|it| {
+            cx.scopes.bindings_of(it).any(|it| each.body(cx).contains_inclusive(it.at))
+        })
+    };
+    if !each.writes.iter().all(reads_always)
+        || matches!(each.form, Form::For(it) if cx.exprs_in(&*it.target).any(is_rebound))
+    {
+        return false;
+    }
     // Reading a column shows that it exists, and a list reaches no existing column by two names.
     if !first
         .iter()
@@ -378,10 +417,11 @@ fn is_idempotent<'a>(
     let is_own = |expr: &'a Expr| is_key(cx.column_key(expr).unwrap_or(expr));
     takes_one_branch
         && steps.iter().all(|step| step.reads.columns.iter().all(|(name, _)| name == key))
-        && each
-            .writes
-            .iter()
-            .all(|write| only_key_varies(write.value.range()) && settles(cx, write.value, &is_own))
+        && each.writes.iter().all(|write| {
+            only_key_varies(write.value.range())
+                && cx.is_pure(write.value)
+                && settles(cx, write.value, &is_own)
+        })
 }
 
 /// Whether `step` applied to its own result changes neither values nor type.
@@ -470,9 +510,7 @@ fn surroundings<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &mut Proof<'a>) ->
         ));
     }
     if let Some(guarded) = cx.guarded_range(each.node.id()) {
-        let is_retried = cx
-            .ancestors(each.node.id())
-            .any(|it| matches!(it.stmt(), Some(Stmt::For(_) | Stmt::While(_))));
+        let is_retried = cx.loop_around(each.node.id()).is_some();
         let mut statements = cx.nodes_in(each.body(cx)).filter_map(Node::stmt);
         let only_writes = statements.all(|it| {
             it.is_if_stmt() || each.writes.iter().any(|write| cx.contains(id(it), id(write.key)))

@@ -117,6 +117,12 @@ impl<'a> Loop<'a> {
 
     /// After the fix the frame stays as it was until the loop ends, so nothing else may look at it.
     fn other_mentions(&mut self, cx: &Context<'a>) -> Attempt<()> {
+        let stored = cx.value_of(self.iterable).filter(|it| it.is_generator_expr());
+        require(
+            !stored
+                .is_some_and(|it| cx.exprs_in(it).filter(|it| self.is_frame(cx, it)).count() > 1),
+            "its generator looks at the frame while the loop changes it",
+        )?;
         let is_lazy = self.iterable.is_generator_expr();
         let range =
             if is_lazy { self.iterable.range().cover(self.body(cx)) } else { self.body(cx) };

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
+use crate::rewrite::stages::purpose;
 use crate::rules::Context;
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::{Ty, Work};
@@ -43,20 +44,6 @@ pub fn stages<'c, 'a>(
     }
     stages.reverse();
     Some(stages)
-}
-
-/// The kind of a step that gives a stage its purpose.
-pub fn purpose(step: &SparkCall) -> Option<Work> {
-    match step.member.work {
-        Work::Group => Some(Work::Aggregate),
-        work @ (Work::Filter
-        | Work::Join
-        | Work::Union
-        | Work::Derive
-        | Work::Aggregate
-        | Work::Custom) => Some(work),
-        _ => None,
-    }
 }
 
 fn cost(cx: &Context, steps: &[SparkCall], start: usize, end: usize) -> usize {

@@ -1,5 +1,4 @@
 mod cuts;
-mod naming;
 
 use itertools::Itertools;
 use ruff_python_ast::Expr;
@@ -8,9 +7,10 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Attempt, Fix, require};
+use crate::rewrite::stages::Subjects;
 use crate::rules::Context;
 use crate::semantic::{Chain, SparkCall};
-use crate::syntax::unwind;
+use crate::syntax::{id, unwind};
 
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-calls");
@@ -35,8 +35,12 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     )?;
 
     let stages = cuts::stages(cx, chain, limit).ok_or("its calls cannot be separated")?;
-    let (names, claims) =
-        naming::names(cx, chain, &stages).ok_or("no meaningful name is free for a stage")?;
+    let (subjects, scope) =
+        (Subjects::of(cx, chain.root), cx.scopes.scope_of(id(cx.statement(id(last)))));
+    let named =
+        stages[..stages.len() - 1].iter().map(|stage| cx.fresh(subjects.names(cx, stage), scope));
+    let (names, claims): (Vec<_>, Vec<_>) =
+        named.collect::<Option<_>>().ok_or("no meaningful name is free for a stage")?;
 
     let is_whole_value = cx.parent_expr(chain.whole).is_none();
     let opening = cx.comments_above(last.start()).take_while(|it| line.contains(it.start())).last();
@@ -71,7 +75,7 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
             root.clone_from(&names[index]);
         }
     }
-    Ok(Fix::from(cx.redraft(line, draft)).with(claims))
+    Ok(claims.into_iter().fold(cx.redraft(line, draft).into(), Fix::with))
 }
 
 fn root_text(cx: &Context, chain: &Chain) -> String {

@@ -5,11 +5,11 @@ use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
-use crate::edit::{Attempt, Edit, Fix, require};
+use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::semantic::MODULE;
 use crate::spark::Ty;
-use crate::syntax::{id, string};
+use crate::syntax::{number, string};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
@@ -65,36 +65,21 @@ pub fn check(cx: &Context) {
     for group in &groups {
         let first = group[0];
         let rivals = &rivals[&(&first.subject, first.kind, first.role.family())];
-        let constant = define(cx, group, naming::candidates(cx, group, rivals));
+        let constant = cx.fresh(naming::candidates(cx, group, rivals), MODULE);
         let shown = if first.kind == Kind::List {
             "a list of values".into()
         } else {
             format!("`{}`", cx.source(first.range))
         };
         for each in group {
-            let fix = constant.clone().and_then(|(name, definition)| {
-                require(
-                    !cx.ancestors(id(each.condition))
-                        .any(|it| matches!(it.expr(), Some(Expr::FString(_)))),
-                    "it is inside a formatted string",
-                )?;
-                // The first use carries the comments that move to the definition.
-                let moved = explanation(cx, first).map(|comment| {
-                    let code = cx
-                        .source(TextRange::new(
-                            cx.text.line_start(comment.start()),
-                            comment.start(),
-                        ))
-                        .trim_end();
-                    Edit::delete(TextRange::new(
-                        cx.text.line_start(comment.start()) + TextSize::of(code),
-                        comment.end(),
-                    ))
-                    .shared(0)
-                });
-                Ok(Fix::new([Edit::replace(each.range, name)].into_iter().chain(moved))
-                    .with(definition))
+            let session = |it: &Use| cx.program.cell_at(it.range.start()).session;
+            let first = group.iter().find(|it| session(it) == session(each)).unwrap_or(each);
+            let fix = constant.clone().map(|(name, claim)| {
+                definition(cx, &name, first)
+                    .with(claim)
+                    .with(Edit::replace(each.range, name).into())
             });
+            let fix = fix.ok_or("no meaningful name can be derived for it".into());
             cx.propose(
                 each.range,
                 format!(
@@ -106,17 +91,18 @@ pub fn check(cx: &Context) {
     }
 }
 
-fn define(cx: &Context, group: &[&Use], candidates: Vec<String>) -> Attempt<(String, Fix)> {
-    let (name, claim) =
-        cx.fresh(candidates, MODULE).ok_or("no meaningful name can be derived for it")?;
-    let first = group[0];
+/// Defines the constant ahead of its first use, whose explanation moves with it.
+fn definition(cx: &Context, name: &str, first: &Use) -> Fix {
     let source = cx.source(first.range);
     let is_spread = first.kind == Kind::List && !source.starts_with(['[', '{']);
     let value = if is_spread { format!("[{source}]") } else { source.to_string() };
-    let comment = explanation(cx, first).map_or("", |comment| cx.source(comment));
-    let definition =
-        cx.define_constant(format!("{name} = {value}  {comment}").trim_end(), first.range.start());
-    Ok((name, definition.with(claim)))
+    let comment = explanation(cx, first);
+    let text = format!("{name} = {value}  {}", comment.map_or("", |it| cx.source(it)));
+    let moved = comment.map(|comment| {
+        let code_end = TextSize::of(cx.text[..comment.start().to_usize()].trim_end());
+        Edit::delete(TextRange::new(code_end, comment.end())).shared(0)
+    });
+    cx.define_constant(text.trim_end(), first.range.start()).with(Fix::new(moved))
 }
 
 /// A comment on the literal's line that quotes the value, and would make no sense without it.
@@ -151,7 +137,7 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
         condition,
         kind,
         role,
-        subject: naming::subject(cx, column),
+        subject: cx.measure_of(column),
         value,
     };
     let single = |column: &'a Expr, operand: &'a Expr, role| {
@@ -212,15 +198,6 @@ fn unwrapped<'a>(cx: &Context<'a>, operand: &'a Expr) -> &'a Expr {
             unwrapped(cx, inner)
         }
         _ => operand,
-    }
-}
-
-fn number(expr: &Expr) -> Option<&Number> {
-    match expr {
-        Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
-            Some(&it.operand.as_number_literal_expr()?.value)
-        }
-        _ => Some(&expr.as_number_literal_expr()?.value),
     }
 }
 

@@ -1,71 +1,13 @@
 //! A constant is named after the column and the literal's role.
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, Operator};
+use ruff_python_ast::Expr;
 
 use super::{Kind, Role, Use};
-use crate::rewrite::wording::{column_words, object_of, snake, telling};
+use crate::rewrite::wording::{object_of, snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
 use crate::syntax::{Node, id, string};
-
-/// Functions whose result is still their column, for the purpose of a name.
-const TRANSPARENT: &[&str] = &[
-    "lower",
-    "upper",
-    "trim",
-    "ltrim",
-    "rtrim",
-    "abs",
-    "round",
-    "to_date",
-    "to_timestamp",
-    "coalesce",
-];
-
-/// The words for what a literal is compared with: `F.length("postcode")` is `postcode_length`.
-pub fn subject<'a>(cx: &Context<'a>, column: &'a Expr) -> Option<String> {
-    if let Some(call) = cx.spark_call(column) {
-        return match call.member.name {
-            "cast" | "over" => subject(cx, call.receiver),
-            "getItem" | "getField" => column_words(string(call.arguments.args.first()?)?),
-            "substr" => Some(format!("{}_part", subject(cx, call.receiver)?)),
-            _ => None,
-        };
-    }
-    if let Some((function, arguments)) = cx.function_call(column).filter(|(it, _)| !it.is_col()) {
-        let operand = arguments
-            .args
-            .first()
-            .and_then(|it| string(it).map_or_else(|| subject(cx, it), column_words));
-        return match function.name {
-            name if TRANSPARENT.contains(&name) => operand,
-            "datediff" | "date_diff" => Some("days_between".to_string()),
-            "months_between" | "row_number" | "rank" | "dense_rank" => {
-                Some(function.name.to_string())
-            }
-            "count" if operand.is_none() => Some("row_count".to_string()),
-            "substring" => Some(format!("{}_part", operand?)),
-            "length" | "size" | "year" | "month" | "hour" | "quarter" | "dayofweek" | "count"
-            | "sum" | "avg" | "levenshtein" => Some(format!("{}_{}", operand?, function.name)),
-            _ => None,
-        };
-    }
-    match column {
-        Expr::Name(name) => telling(name.id.trim_end_matches("_col").trim_end_matches("_column"))
-            .filter(|it| !matches!(&**it, "col" | "column")),
-        Expr::Attribute(it) => column_words(&it.attr),
-        Expr::Subscript(it) if string(&it.slice).is_some() => column_words(string(&it.slice)?),
-        Expr::BinOp(it) if it.op == Operator::Div && cx.ty(&it.right) == Ty::Column => {
-            Some(format!("{}_ratio", subject(cx, &it.left)?))
-        }
-        Expr::BinOp(it) if it.op == Operator::Sub && cx.ty(&it.right) == Ty::Column => {
-            Some(format!("{}_difference", subject(cx, &it.left)?))
-        }
-        Expr::BinOp(_) => None,
-        _ => cx.main_column(column),
-    }
-}
 
 /// Names for the constant of `group`, best first. `rivals` would have the same plain name.
 pub fn candidates<'a>(

@@ -3,11 +3,8 @@
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Operator, UnaryOp};
 
-use super::cuts::{Stage, purpose};
-use crate::edit::Fix;
-use crate::rewrite::wording::{column_words, object_of, snake, subject, telling, words};
-use crate::rules::Context;
-use crate::semantic::{Chain, SparkCall};
+use super::wording::{column_words, object_of, snake, subject, telling, words};
+use crate::semantic::{Model, SparkCall};
 use crate::spark::{Class, Ty, Work};
 use crate::syntax::{id, string};
 
@@ -25,58 +22,68 @@ use Phrase::{After, Before, Whole};
 /// Longer names are a last resort.
 const COMFORTABLE_LENGTH: usize = 36;
 
-/// A name for each stage but the last.
-pub fn names<'a>(
-    cx: &Context<'a>,
-    chain: &Chain<'a>,
-    stages: &[Stage<'_, 'a>],
-) -> Option<(Vec<String>, Fix)> {
-    let node = id(chain.whole);
-    let scope = cx.scopes.scope_of(id(cx.statement(node)));
-    let target = cx.target_name(node);
-    let subjects = [
-        cx.subject_of(chain.root),
-        target.and_then(subject),
-        cx.enclosing_function(node).and_then(|function| object_of(&function.name)),
-    ];
-    let main = subjects.iter().flatten().next();
-    // `council_tax_accounts` are still `accounts`.
-    let short = main.and_then(|it| telling(it.rsplit_once('_')?.1)).filter(|it| it.len() > 3);
-    // On a clash, what the chain is for tells it from its neighbours.
-    let other =
-        target.and_then(telling).or_else(|| subjects[2].clone()).filter(|it| Some(it) != main);
+/// The kind of a step that gives a stage its purpose.
+pub fn purpose(step: &SparkCall) -> Option<Work> {
+    match step.member.work {
+        Work::Group => Some(Work::Aggregate),
+        work @ (Work::Filter
+        | Work::Join
+        | Work::Union
+        | Work::Derive
+        | Work::Aggregate
+        | Work::Custom) => Some(work),
+        _ => None,
+    }
+}
 
-    let (mut names, mut claims) = (Vec::new(), Fix::default());
-    for stage in &stages[..stages.len() - 1] {
+/// What the stages of one chain are about.
+pub struct Subjects {
+    pub main: Option<String>,
+    /// `council_tax_accounts` are still `accounts`.
+    short: Option<String>,
+    /// On a clash, what the chain is for tells it from its neighbours.
+    other: Option<String>,
+}
+
+impl Subjects {
+    pub fn of<'a>(cx: &Model<'a>, root: &'a Expr) -> Self {
+        let target = cx.target_name(id(root));
+        let function = cx.enclosing_function(id(root)).and_then(|it| object_of(&it.name));
+        let main = cx.subject_of(root).or_else(|| target.and_then(subject)).or(function.clone());
+        let short =
+            main.as_ref().and_then(|it| telling(it.rsplit_once('_')?.1)).filter(|it| it.len() > 3);
+        let other = target.and_then(telling).or(function).filter(|it| Some(it) != main.as_ref());
+        Self { main, short, other }
+    }
+
+    /// Names for the result of `stage`, best first.
+    pub fn names<'a>(&self, cx: &Model<'a>, stage: &[SparkCall<'a>]) -> Vec<String> {
         let (specific, general) = phrases(cx, stage);
+        let (main, short) = (self.main.as_ref(), self.short.as_ref().or(self.main.as_ref()));
         let spell = |phrases: &[Phrase], subject: Option<&String>| {
             phrases.iter().filter_map(|it| spelled(it, subject)).collect_vec()
         };
-        let comfortable = |mut names: Vec<String>| {
-            names.retain(|name| name.len() <= COMFORTABLE_LENGTH);
-            names
-        };
-        let candidates = [
-            comfortable(spell(&specific, main)),
-            comfortable(spell(&specific, short.as_ref().or(main))),
-            comfortable(spell(&general[..1], main)),
-            comfortable(spell(&general[..1], short.as_ref().or(main))),
-            comfortable(
-                other
-                    .iter()
-                    .flat_map(|it| [spell(&specific, Some(it)), spell(&general, Some(it))].concat())
-                    .collect(),
-            ),
+        let by_purpose = self
+            .other
+            .iter()
+            .flat_map(|it| [spell(&specific, Some(it)), spell(&general, Some(it))].concat());
+        let preferred = [
+            spell(&specific, main),
+            spell(&specific, short),
+            spell(&general[..1], main),
+            spell(&general[..1], short),
+            by_purpose.collect(),
+        ];
+        let rest = [
             spell(&specific, main),
             spell(&specific, None),
             spell(&general, main),
             spell(&general, None),
         ];
-        let (name, claim) = cx.fresh(candidates.into_iter().flatten(), scope)?;
-        names.push(name);
-        claims = claims.with(claim);
+        let comfortable =
+            preferred.into_iter().flatten().filter(|it| it.len() <= COMFORTABLE_LENGTH);
+        comfortable.chain(rest.into_iter().flatten()).collect()
     }
-    Some((names, claims))
 }
 
 fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
@@ -101,7 +108,7 @@ fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
 }
 
 /// Phrases that name the stage's columns or frames, then those that name only its kind of work.
-fn phrases<'a>(cx: &Context<'a>, stage: Stage<'_, 'a>) -> (Vec<Phrase>, Vec<Phrase>) {
+fn phrases<'a>(cx: &Model<'a>, stage: &[SparkCall<'a>]) -> (Vec<Phrase>, Vec<Phrase>) {
     const BY_WEIGHT: [Work; 12] = [
         Work::Aggregate,
         Work::Join,
@@ -154,11 +161,11 @@ fn phrases<'a>(cx: &Context<'a>, stage: Stage<'_, 'a>) -> (Vec<Phrase>, Vec<Phra
     (specific, general)
 }
 
-fn name_words<'a>(cx: &Context<'a>, item: &'a Expr) -> Option<String> {
+fn name_words<'a>(cx: &Model<'a>, item: &'a Expr) -> Option<String> {
     column_words(&cx.output_name(item)?)
 }
 
-fn aggregation<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
+fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     let items =
         |step: Option<&SparkCall<'a>>| step.and_then(|it| cx.items_of(*it)).unwrap_or_default();
     let grouping = steps
@@ -187,7 +194,7 @@ fn aggregation<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     phrases
 }
 
-fn join<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Option<Phrase> {
+fn join<'a>(cx: &Model<'a>, step: SparkCall<'a>) -> Option<Phrase> {
     let other = cx.subject_of(step.argument("other")?)?;
     let how = step.argument("how").and_then(string).unwrap_or_default().to_lowercase();
     let link = match how {
@@ -198,7 +205,7 @@ fn join<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Option<Phrase> {
     Some(After(format!("{link}_{other}")))
 }
 
-fn custom<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Option<Phrase> {
+fn custom<'a>(cx: &Model<'a>, step: SparkCall<'a>) -> Option<Phrase> {
     let function = ruff_python_ast::helpers::map_callable(step.argument("func")?);
     let function = function
         .as_lambda_expr()
@@ -210,7 +217,7 @@ fn custom<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Option<Phrase> {
     }))
 }
 
-fn derivation<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
+fn derivation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     let written = steps.iter().flat_map(|step| match step.arguments.args.first() {
         Some(Expr::Dict(dict)) => {
             dict.iter().filter_map(|it| Some((it.key.as_ref()?, &it.value))).collect()
@@ -260,7 +267,7 @@ fn derivation<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     phrases
 }
 
-fn filters<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
+fn filters<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     fn clauses<'a>(condition: &'a Expr, found: &mut Vec<&'a Expr>) {
         match condition {
             Expr::BinOp(it) if it.op == Operator::BitAnd => {
@@ -282,7 +289,7 @@ fn filters<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
 }
 
 /// What the rows that pass a condition are.
-fn quality<'a>(cx: &Context<'a>, condition: &'a Expr) -> Option<Phrase> {
+fn quality<'a>(cx: &Model<'a>, condition: &'a Expr) -> Option<Phrase> {
     let column = |expr: &'a Expr| column_words(&cx.column_name(expr)?);
     let flag = |expr: &'a Expr| match column(expr)?.split_once('_')? {
         ("is", quality) => Some(Before(quality.to_string())),
@@ -314,7 +321,7 @@ fn quality<'a>(cx: &Context<'a>, condition: &'a Expr) -> Option<Phrase> {
     }
 }
 
-fn selection<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Vec<Phrase> {
+fn selection<'a>(cx: &Model<'a>, step: SparkCall<'a>) -> Vec<Phrase> {
     let is_star = |item: &Expr| string(item) == Some("*");
     let mut phrases = match &step.arguments.args[..] {
         [star, added @ ..] if is_star(star) => added
@@ -328,14 +335,14 @@ fn selection<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Vec<Phrase> {
     phrases
 }
 
-fn renamed<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
+fn renamed<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
     let new_names = steps.iter().filter_map(|step| name_words(cx, step.argument("new")?));
     std::iter::once(Before("renamed".into()))
         .chain(new_names.map(|it| After(format!("with_{it}"))))
         .collect()
 }
 
-fn dropped<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> Vec<Phrase> {
+fn dropped<'a>(cx: &Model<'a>, step: SparkCall<'a>) -> Vec<Phrase> {
     let names = step.arguments.args.iter().filter_map(|it| name_words(cx, it));
     names.map(|it| After(format!("without_{it}"))).collect()
 }

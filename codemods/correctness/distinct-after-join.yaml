@@ -1,0 +1,13 @@
+summary: "`distinct` or `dropDuplicates` straight after a join."
+why: |
+  Duplicates after a join mean that a key was not as unique as assumed. Removing them afterwards
+  costs a shuffle, hides the cause, and also removes rows that really were repeated.
+harm: wrong-results
+examples:
+  - before: |
+      buyers = visits.join(orders, "user_id", how="inner").dropDuplicates()
+leaves:
+  - because: A comment explains it.
+    code: |
+      # One order can match several visits.
+      buyers = visits.join(orders, "user_id", how="inner").dropDuplicates()

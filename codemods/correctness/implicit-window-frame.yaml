@@ -1,0 +1,22 @@
+summary: An aggregate, `first` or `last` over an ordered window with no frame.
+why: |
+  Ordering a window silently narrows it to the rows up to the current one, so a `sum`, `max` or
+  `last` becomes a running one. The fix states the frame that Spark uses. Check each running
+  `max`, `min` and `last`: was the whole partition meant?
+harm: wrong-results
+examples:
+  - before: |
+      by_day = Window.partitionBy("account").orderBy("day")
+      payments = payments.withColumn("balance", F.sum("amount").over(by_day))
+    after: |
+      by_day = (
+          Window
+          .partitionBy("account")
+          .orderBy("day")
+          .rangeBetween(Window.unboundedPreceding, Window.currentRow)
+      )
+      payments = payments.withColumn("balance", F.sum("amount").over(by_day))
+leaves:
+  - because: Ranking functions, `lag` and `lead` take no frame.
+    code: |
+      payments = payments.withColumn("n", F.row_number().over(Window.partitionBy("account").orderBy("day")))

@@ -1,0 +1,12 @@
+summary: A window with no partition.
+why: |
+  Spark moves every row to a single task to compute it, so the job runs on one core and can run
+  out of memory.
+harm: slowness
+examples:
+  - before: |
+      events = events.withColumn("position", F.row_number().over(Window.orderBy("at")))
+leaves:
+  - because: An aggregate is usually small.
+    code: |
+      shops = sales.groupBy("shop").count().withColumn("rank", F.rank().over(Window.orderBy("count")))

@@ -1,0 +1,17 @@
+summary: A transform that neither opens nor closes with a `select`.
+why: |
+  A `select` at either end states the columns that a transform needs or gives, so a change
+  upstream cannot pass through unnoticed.
+phase: merges
+examples:
+  - before: |
+      def visits_by_page(visits):
+          return visits.groupBy("page").count()
+    after: |
+      def visits_by_page(visits):
+          return visits.groupBy("page").count().select("page", "count")
+leaves:
+  - because: A function that only filters keeps the schema that it was given.
+    code: |
+      def long_visits(visits):
+          return visits.filter(F.col("seconds") > limit)

@@ -1,0 +1,25 @@
+summary: More than three clauses in one `filter`, `where` or `when`.
+why: |
+  A long condition hides which rule each clause stands for. Named clauses can be read one at a
+  time, and the line that combines them reads as the rule itself.
+phase: statements
+options:
+  max-clauses: {default: 3, about: The most unnamed clauses that one condition may have.}
+examples:
+  - before: |
+      ready = dogs.filter(
+          F.col("vaccinated")
+          & (F.col("age_weeks") >= weaned_at)
+          & F.col("chip_id").isNotNull()  # required by law
+          & (F.col("temperament") == "calm")
+      )
+    after: |
+      is_vaccinated = F.col("vaccinated")
+      age_weeks_reaches_threshold = F.col("age_weeks") >= weaned_at
+      has_chip_id = F.col("chip_id").isNotNull()  # required by law
+      is_calm = F.col("temperament") == "calm"
+      ready = dogs.filter(is_vaccinated & age_weeks_reaches_threshold & has_chip_id & is_calm)
+leaves:
+  - because: Clauses that have names already do not count.
+    code: |
+      ready = dogs.filter(is_calm & is_weaned & has_chip & F.col("vaccinated"))

@@ -1,0 +1,20 @@
+summary: A derived column in `select` or `agg` that keeps its generated name.
+why: |
+  A generated name such as `sum(amount)` needs quoting to be read, and changes whenever the
+  expression does.
+examples:
+  - about: Where a rename follows
+    before: |
+      totals = sales.groupBy("shop").agg(F.sum("net")).withColumnRenamed("sum(net)", "total")
+    after: |
+      totals = sales.groupBy("shop").agg(F.sum("net").alias("total"))
+  - about: Elsewhere
+    unsafe: true
+    before: |
+      totals = sales.groupBy("shop").agg(F.sum("net"))
+    after: |
+      totals = sales.groupBy("shop").agg(F.sum("net").alias("sum_net"))
+leaves:
+  - because: The result is only shown or collected.
+    code: |
+      total = sales.agg(F.sum("net")).collect()[0][0]

@@ -1,0 +1,16 @@
+summary: A finished `when` chain with no fallback.
+why: |
+  Rows that match no branch become null. `otherwise(None)` shows that this was meant, and marks
+  the place for a real default.
+examples:
+  - before: |
+      scores = scores.withColumn("medal", F.when(is_first, "gold"))
+    after: |
+      scores = scores.withColumn("medal", F.when(is_first, "gold").otherwise(None))
+leaves:
+  - because: Inside an aggregate or `coalesce`, the null is the point.
+    code: |
+      wins = scores.agg(F.count(F.when(is_first, 1)).alias("wins"))
+  - because: A chain that is stored may be extended later.
+    code: |
+      medal = F.when(is_first, "gold")

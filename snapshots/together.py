@@ -1,0 +1,41 @@
+# select: style,correctness,performance
+from pyspark.sql import functions as F
+
+DAYS_LATE_THRESHOLD = 14
+
+
+def weekly_fines(loans, members):
+    overdue_loans = (
+        loans
+        .filter(F.col("status") == "OVERDUE")
+        .filter(F.col("days_late") > DAYS_LATE_THRESHOLD)
+    )
+
+    loans_with_members = overdue_loans.join(members, "member_id", how="inner")
+
+    loans_with_fine = (
+        loans_with_members
+        .withColumn("fine", F.col("days_late") * F.col("daily_rate"))
+        .withColumn("week", F.weekofyear("due_on"))
+    )
+
+    return (
+        loans_with_fine
+        .groupBy("week")
+        .agg(F.sum("fine").alias("total_fine"))
+        .orderBy("week")
+    )
+
+
+def aligned(loans):
+    return loans.select("id", F.weekofyear(F.col("due_on")
+                                           + 1).alias("week"))
+
+
+def headers(loans, members):
+    if members:
+        filtered_loans = loans.dropna().distinct()
+        loans_with_members = filtered_loans.join(members, "id", "left")
+        top = loans_with_members.groupBy("a").count().limit(9)
+    elif loans and members:
+        pass

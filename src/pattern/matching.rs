@@ -1,0 +1,250 @@
+use ruff_python_ast::comparable::ComparableExpr;
+use ruff_python_ast::{ArgOrKeyword, Expr, ExprCall};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::{Constraint, ONE, Pattern, many, metavariable, pyspark_member};
+use crate::semantic::Model;
+use crate::spark::{self, Ty};
+use crate::syntax::{MethodCall, has_unpacking, number};
+
+pub struct Match<'p, 'a> {
+    pub(super) pattern: &'p Pattern,
+    pub expr: &'a Expr,
+    pub(super) singles: Vec<(&'p str, &'a Expr)>,
+    /// The source of each argument that a `$$$XS` took, keyword included.
+    pub(super) runs: Vec<(&'p str, Vec<TextRange>)>,
+    /// What each node of the pattern, by its range there, matched.
+    pub(super) pairs: Vec<(TextRange, &'a Expr)>,
+}
+
+impl Pattern {
+    pub fn matches<'p, 'a>(&'p self, model: &Model<'a>) -> Vec<Match<'p, 'a>> {
+        let attempt = |expr: &'a Expr| {
+            let mut found = Match {
+                pattern: self,
+                expr,
+                singles: Vec::new(),
+                runs: Vec::new(),
+                pairs: Vec::new(),
+            };
+            found.unify(model, &self.find.expr, expr).then_some(found)
+        };
+        // Most patterns are a method of a Spark class, and the model has those calls listed.
+        let is_spark = |receiver: &Expr| {
+            metavariable(receiver)
+                .is_some_and(|it| self.constraints.get(it).is_some_and(|it| it.ty().is_some()))
+                || receiver.as_call_expr().is_some_and(|it| pyspark_member(&it.func).is_some())
+        };
+        match MethodCall::of(&self.find.expr)
+            .filter(|it| is_spark(it.receiver) && !spark::members_named(it.name).is_empty())
+        {
+            Some(wanted) => {
+                let spellings = spark::members_named(wanted.name);
+                let named = model
+                    .calls
+                    .iter()
+                    .filter(|call| spellings.iter().any(|it| it.name == call.member.name));
+                named.filter_map(|it| attempt(it.expr)).collect()
+            }
+            None => {
+                let kind = std::mem::discriminant(&self.find.expr);
+                let is_candidate = |it: &&Expr| {
+                    std::mem::discriminant(*it) == kind
+                        || it.is_name_expr() && self.find.expr.is_attribute_expr()
+                };
+                model
+                    .nodes()
+                    .filter_map(|it| it.expr())
+                    .filter(is_candidate)
+                    .filter_map(attempt)
+                    .collect()
+            }
+        }
+    }
+}
+
+impl<'p, 'a> Match<'p, 'a> {
+    /// What `$NAME` matched.
+    pub fn get(&self, name: &str) -> Option<&'a Expr> {
+        self.singles.iter().find(|(it, _)| it.strip_prefix(ONE) == Some(name)).map(|(_, it)| *it)
+    }
+
+    fn unify(&mut self, model: &Model<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
+        let is_match = self.compare(model, wanted, expr);
+        self.pairs.extend(is_match.then_some((wanted.range(), expr)));
+        is_match
+    }
+
+    fn compare(&mut self, model: &Model<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
+        if let Some(name) = metavariable(wanted) {
+            return self.capture(model, name, expr);
+        }
+        match (pyspark_member(wanted), model.ty(expr)) {
+            (Some((Ty::Functions, name)), _) => {
+                return model.function_named(expr).is_some_and(|it| it.name == name);
+            }
+            (Some((_, name)), ty) => {
+                return ty == Ty::Types && model.last_name(expr).as_deref() == Some(name);
+            }
+            (None, _) => {}
+        }
+        match (wanted, expr) {
+            (Expr::Name(name), _) if name.id == "spark" => model.ty(expr) == Ty::Session,
+            (Expr::Name(name), _) if name.id == "Window" => {
+                model.last_name(expr).as_deref() == Some("Window")
+            }
+            (Expr::Name(name), Expr::Name(it)) => name.id == it.id,
+            (Expr::Attribute(_), _) if self.is_imported_as(model, wanted, expr) => true,
+            (Expr::Attribute(a), Expr::Attribute(b)) => {
+                let spelling =
+                    |name: &str| spark::member(model.ty(&b.value), name).map(|it| it.name);
+                (a.attr.id == b.attr.id
+                    || spelling(&a.attr).is_some_and(|it| Some(it) == spelling(&b.attr)))
+                    && self.unify(model, &a.value, &b.value)
+            }
+            (Expr::Call(a), Expr::Call(b)) => {
+                self.unify(model, &a.func, &b.func) && self.arguments(model, a, b, expr)
+            }
+            (Expr::BinOp(a), Expr::BinOp(b)) => {
+                a.op == b.op && self.all(model, [&*a.left, &*a.right], [&*b.left, &*b.right])
+            }
+            (Expr::UnaryOp(a), Expr::UnaryOp(b)) => {
+                a.op == b.op && self.unify(model, &a.operand, &b.operand)
+            }
+            (Expr::Compare(a), Expr::Compare(b)) => {
+                a.ops == b.ops
+                    && self.all(model, &*a.comparators, &*b.comparators)
+                    && self.unify(model, &a.left, &b.left)
+            }
+            (Expr::BoolOp(a), Expr::BoolOp(b)) => {
+                a.op == b.op
+                    && a.values.len() == b.values.len()
+                    && self.all(model, &a.values, &b.values)
+            }
+            (Expr::Subscript(a), Expr::Subscript(b)) => {
+                a.ctx == b.ctx && self.all(model, [&*a.slice, &*a.value], [&*b.slice, &*b.value])
+            }
+            (Expr::Starred(a), Expr::Starred(b)) => self.unify(model, &a.value, &b.value),
+            (Expr::If(a), Expr::If(b)) => {
+                self.all(model, [&*a.test, &*a.body, &*a.orelse], [&*b.test, &*b.body, &*b.orelse])
+            }
+            (Expr::List(a), Expr::List(b)) => self.items(model, &a.elts, &b.elts),
+            (Expr::Tuple(a), Expr::Tuple(b)) => self.items(model, &a.elts, &b.elts),
+            (Expr::Dict(a), Expr::Dict(b)) => {
+                let parts =
+                    |item: &'p ruff_python_ast::DictItem| item.key.iter().chain([&item.value]);
+                a.len() == b.len()
+                    && self.all(
+                        model,
+                        a.iter().flat_map(parts),
+                        b.iter().flat_map(|it| it.key.iter().chain([&it.value])),
+                    )
+            }
+            _ => ComparableExpr::from(wanted) == ComparableExpr::from(expr),
+        }
+    }
+
+    /// `helpers.old` matches `old` after `from helpers import old`.
+    fn is_imported_as(&self, model: &Model<'a>, wanted: &Expr, expr: &Expr) -> bool {
+        let path = &self.pattern.find.text[wanted.range()];
+        !path.starts_with(ONE)
+            && !path.contains('(')
+            && model.import_path(expr).is_some_and(|it| it == path)
+    }
+
+    fn all(
+        &mut self,
+        model: &Model<'a>,
+        wanted: impl IntoIterator<Item = &'p Expr>,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+    ) -> bool {
+        wanted.into_iter().zip(exprs).all(|(a, b)| self.unify(model, a, b))
+    }
+
+    fn capture(&mut self, model: &Model<'a>, name: &'p str, expr: &'a Expr) -> bool {
+        if let Some((_, earlier)) = self.singles.iter().find(|(it, _)| *it == name) {
+            return ComparableExpr::from(*earlier) == ComparableExpr::from(expr);
+        }
+        let is_allowed = match self.pattern.constraints.get(name) {
+            None => !expr.is_starred_expr(),
+            Some(Constraint::String) => expr.is_string_literal_expr(),
+            Some(Constraint::Number) => number(expr).is_some(),
+            Some(constraint) => constraint.ty() == Some(model.ty(expr)),
+        };
+        self.singles.extend(is_allowed.then_some((name, expr)));
+        is_allowed
+    }
+
+    fn items(&mut self, model: &Model<'a>, wanted: &'p [Expr], items: &'a [Expr]) -> bool {
+        let Some((at, name)) = wanted.iter().enumerate().find_map(|(at, it)| Some((at, many(it)?)))
+        else {
+            return wanted.len() == items.len() && self.all(model, wanted, items);
+        };
+        let Some(taken) = (items.len() + 1).checked_sub(wanted.len()) else { return false };
+        self.runs
+            .push((name, items[at..at + taken].iter().map(|it| model.outer_range(it)).collect()));
+        self.all(model, &wanted[..at], items)
+            && self.all(model, &wanted[at + 1..], &items[at + taken..])
+    }
+
+    /// Where Spark's signature is known, an argument matches by position and by keyword alike.
+    fn arguments(
+        &mut self,
+        model: &Model<'a>,
+        wanted: &'p ExprCall,
+        call: &'a ExprCall,
+        expr: &'a Expr,
+    ) -> bool {
+        let signature = model
+            .function_call(expr)
+            .map(|(it, _)| &it.signature)
+            .or(model.spark_call(expr).map(|it| &it.member.signature));
+        let parameters = signature.map_or(&[][..], |it| &it.0);
+        let named =
+            parameters.iter().take_while(|it| !it.repeats).map(|it| it.name).collect::<Vec<_>>();
+        let rest =
+            wanted.arguments.args.iter().enumerate().find_map(|(at, it)| Some((at, many(it)?)));
+        if rest.is_none() && has_unpacking(&call.arguments) && !has_unpacking(&wanted.arguments) {
+            return false;
+        }
+        let (args, mut used) = (&call.arguments.args, Vec::new());
+        let certain = args.iter().take_while(|it| !it.is_starred_expr()).count();
+        let by_keyword = |name: &str| call.arguments.find_keyword(name).map(|it| &it.value);
+        let positional =
+            wanted.arguments.args.iter().enumerate().filter(|(_, it)| many(it).is_none()).map(
+                |(at, it)| {
+                    let found = match rest {
+                        Some((rest, _)) if at > rest => (args.len() + at)
+                            .checked_sub(wanted.arguments.args.len())
+                            .filter(|it| *it >= rest)
+                            .map(|it| &args[it]),
+                        _ => args
+                            .get(at)
+                            .filter(|_| at <= certain)
+                            .or_else(|| by_keyword(named.get(at)?)),
+                    };
+                    (it, found)
+                },
+            );
+        let keywords = wanted.arguments.keywords.iter().map(|it| {
+            let name = it.arg.as_deref().unwrap_or_default();
+            let by_position = || args[..certain].get(named.iter().position(|it| *it == name)?);
+            (&it.value, by_keyword(name).or_else(by_position))
+        });
+        for (wanted, found) in positional.chain(keywords) {
+            match found {
+                Some(found) if self.unify(model, wanted, found) => used.push(found.range()),
+                _ => return false,
+            }
+        }
+        let unused =
+            call.arguments.iter_source_order().filter(|it| !used.contains(&it.value().range()));
+        let ranges = unused.map(|it| {
+            if let ArgOrKeyword::Arg(it) = it { model.outer_range(it) } else { it.range() }
+        });
+        let ranges: Vec<_> = ranges.collect();
+        let is_whole = rest.is_some() || ranges.is_empty();
+        self.runs.extend(rest.map(|(_, name)| (name, ranges)));
+        is_whole
+    }
+}

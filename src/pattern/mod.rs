@@ -1,0 +1,209 @@
+//! Patterns with `$X` and `$$$XS`, matched on ruff's tree with imports and types resolved.
+
+mod matching;
+mod rewriting;
+
+use std::collections::BTreeMap;
+
+use ruff_python_ast::Expr;
+use ruff_python_ast::helpers::any_over_expr;
+use ruff_text_size::Ranged;
+use serde::Deserialize;
+
+pub use matching::Match;
+
+use crate::spark::Ty;
+
+/// What stands for `$` once a pattern is Python.
+const ONE: &str = "_one_";
+const MANY: &str = "_many_";
+
+/// What a metavariable may match.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub enum Constraint {
+    DataFrame,
+    Column,
+    Window,
+    Session,
+    Reader,
+    StreamReader,
+    Writer,
+    StreamWriter,
+    Grouped,
+    #[serde(rename = "string")]
+    String,
+    #[serde(rename = "number")]
+    Number,
+}
+
+impl Constraint {
+    fn ty(self) -> Option<Ty> {
+        Some(match self {
+            Self::DataFrame => Ty::DataFrame,
+            Self::Column => Ty::Column,
+            Self::Window => Ty::Window,
+            Self::Session => Ty::Session,
+            Self::Reader => Ty::Reader,
+            Self::StreamReader => Ty::StreamReader,
+            Self::Writer => Ty::Writer,
+            Self::StreamWriter => Ty::StreamWriter,
+            Self::Grouped => Ty::Grouped,
+            Self::String | Self::Number => return None,
+        })
+    }
+}
+
+/// One expression with metavariables.
+struct Template {
+    text: String,
+    expr: Expr,
+}
+
+pub struct Pattern {
+    find: Template,
+    replace: Option<Template>,
+    constraints: BTreeMap<String, Constraint>,
+    /// Each name that the rewrite needs, with the statement that imports it.
+    imports: Vec<(String, String)>,
+}
+
+/// The text of the card that is at fault, and why.
+#[derive(Debug)]
+pub struct BadPattern {
+    pub text: String,
+    pub cause: String,
+}
+
+impl Pattern {
+    pub fn new(
+        pattern: &str,
+        rewrite: Option<&str>,
+        constraints: &BTreeMap<String, Constraint>,
+        imports: &[String],
+    ) -> Result<Self, BadPattern> {
+        let find = Template::parse(pattern)?;
+        if metavariable(&find.expr).is_some() {
+            return Err(bad(pattern, "a pattern must be more than a metavariable"));
+        }
+        let replace = rewrite.map(Template::parse).transpose()?;
+        let known = find.names();
+        if let Some(name) = replace.iter().flat_map(Template::names).find(|it| !known.contains(it))
+        {
+            let name = name.replace(ONE, "$").replace(MANY, "$$$");
+            return Err(bad(
+                rewrite.unwrap_or(pattern),
+                &format!("`{name}` is not in the pattern"),
+            ));
+        }
+        let import = |statement: &String| {
+            let parsed = ruff_python_parser::parse_module(statement).ok();
+            let is_import = parsed.is_some_and(|it| matches!(&it.suite()[..], [it] if it.is_import_from_stmt() || it.is_import_stmt()));
+            let name = statement
+                .rsplit(' ')
+                .next()
+                .and_then(|it| it.split('.').next())
+                .filter(|_| is_import && !statement.contains([',', '*', '(']));
+            name.map(|it| (it.to_string(), statement.clone()))
+                .ok_or_else(|| bad(statement, "each entry of `imports` must import one name"))
+        };
+        Ok(Self {
+            find,
+            replace,
+            constraints: constraints
+                .iter()
+                .map(|(name, it)| (name.replacen('$', ONE, 1), *it))
+                .collect(),
+            imports: imports.iter().map(import).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn has(&self, metavariable: &str) -> bool {
+        self.find.names().contains(&metavariable.replacen('$', ONE, 1))
+    }
+}
+
+fn bad(text: &str, cause: &str) -> BadPattern {
+    BadPattern { text: text.to_string(), cause: cause.to_string() }
+}
+
+impl Template {
+    fn parse(source: &str) -> Result<Self, BadPattern> {
+        let (mut text, mut quote, mut rest) = (String::new(), None, source.trim());
+        while let Some(c) = rest.chars().next() {
+            let (written, length) = match (c, quote) {
+                ('$', None) if rest.starts_with("$$$") => (format!("*{MANY}"), 3),
+                ('$', None) => (ONE.to_string(), 1),
+                ('\\', Some(_)) => {
+                    (rest.chars().take(2).collect(), rest.chars().take(2).map(char::len_utf8).sum())
+                }
+                _ => (c.to_string(), c.len_utf8()),
+            };
+            if matches!(c, '"' | '\'') && quote.is_none_or(|it| it == c) {
+                quote = quote.xor(Some(c));
+            }
+            text.push_str(&written);
+            rest = &rest[length..];
+        }
+        let parsed = ruff_python_parser::parse_expression(&text);
+        let expr = parsed
+            .map_err(|it| bad(source, &format!("not a Python expression: {}", it.error)))?
+            .into_expr();
+        let is_misplaced = |it: &Expr| match it {
+            Expr::Attribute(it) => it.attr.starts_with(ONE),
+            Expr::Call(it) => {
+                it.arguments.args.iter().filter(|it| many(it).is_some()).count() > 1
+                    || it
+                        .arguments
+                        .keywords
+                        .iter()
+                        .any(|it| it.arg.as_ref().is_some_and(|it| it.starts_with(ONE)))
+            }
+            Expr::Lambda(_) | Expr::FString(_) | Expr::Dict(_) | Expr::Set(_) => {
+                text[it.range()].contains(MANY)
+            }
+            _ => false,
+        };
+        if any_over_expr(&expr, is_misplaced) {
+            return Err(bad(
+                source,
+                "`$X` stands for an expression, and `$$$XS`, once, for the rest of a call's arguments or a list's items",
+            ));
+        }
+        Ok(Self { text, expr })
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        any_over_expr(&self.expr, |it: &Expr| {
+            names.extend(
+                it.as_name_expr()
+                    .filter(|it| it.id.starts_with(ONE) || it.id.starts_with(MANY))
+                    .map(|it| it.id.to_string()),
+            );
+            false
+        });
+        names
+    }
+}
+
+fn metavariable(expr: &Expr) -> Option<&str> {
+    expr.as_name_expr().map(|it| it.id.as_str()).filter(|it| it.starts_with(ONE))
+}
+
+fn many(expr: &Expr) -> Option<&str> {
+    expr.as_starred_expr()?
+        .value
+        .as_name_expr()
+        .map(|it| it.id.as_str())
+        .filter(|it| it.starts_with(MANY))
+}
+
+/// The member in `F.member` or `T.member`, with the module that the letter stands for.
+fn pyspark_member(expr: &Expr) -> Option<(Ty, &str)> {
+    let attribute = expr.as_attribute_expr()?;
+    match attribute.value.as_name_expr()?.id.as_str() {
+        "F" => Some((Ty::Functions, &attribute.attr)),
+        "T" => Some((Ty::Types, &attribute.attr)),
+        _ => None,
+    }
+}

@@ -1,0 +1,273 @@
+//! From a match to edits. Only what differs between pattern and rewrite is touched, so the rest
+//! keeps its layout and comments.
+
+use itertools::Itertools;
+use ruff_python_ast::comparable::ComparableExpr;
+use ruff_python_ast::{Expr, ExprCall, OperatorPrecedence as Binds};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::{Match, Template, many, metavariable, pyspark_member};
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::rewrite::{Rewriter, needed_binding};
+use crate::spark::Ty;
+
+impl<'a> Match<'_, 'a> {
+    /// `None` if the pattern has no rewrite.
+    pub fn fix(&self, rewriter: &Rewriter<'a>) -> Option<Attempt> {
+        let template = self.pattern.replace.as_ref()?;
+        let mut writer =
+            Writer { found: self, rewriter, template, fix: Fix::default(), dropped: Vec::new() };
+        Some(writer.differ(&self.pattern.find.expr, &template.expr).and_then(|()| writer.finish()))
+    }
+}
+
+struct Writer<'w, 'a> {
+    found: &'w Match<'w, 'a>,
+    rewriter: &'w Rewriter<'a>,
+    template: &'w Template,
+    fix: Fix,
+    /// Source that was written anew.
+    dropped: Vec<TextRange>,
+}
+
+impl<'w, 'a> Writer<'w, 'a> {
+    fn matched(&self, node: &Expr) -> Option<&'a Expr> {
+        self.found.pairs.iter().find(|(range, _)| *range == node.range()).map(|(_, it)| *it)
+    }
+
+    fn differ(&mut self, old: &Expr, new: &'w Expr) -> Attempt<()> {
+        let same = |a: &Expr, b: &Expr| ComparableExpr::from(a) == ComparableExpr::from(b);
+        let Some(source) = self.matched(old).filter(|_| !same(old, new)) else { return Ok(()) };
+        match (old, new, source) {
+            (Expr::Call(a), Expr::Call(b), Expr::Call(call)) if self.extends(a, b, call) => {
+                self.differ(&a.func, &b.func)?;
+                a.arguments
+                    .args
+                    .iter()
+                    .zip(&b.arguments.args)
+                    .try_for_each(|(a, b)| self.differ(a, b))?;
+                a.arguments
+                    .keywords
+                    .iter()
+                    .zip(&b.arguments.keywords)
+                    .try_for_each(|(a, b)| self.differ(&a.value, &b.value))?;
+                let positional =
+                    b.arguments.args[a.arguments.args.len()..].iter().map(|it| (it.range(), it));
+                let keywords = b.arguments.keywords[a.arguments.keywords.len()..]
+                    .iter()
+                    .map(|it| (it.range(), &it.value));
+                let added: Vec<_> = positional
+                    .chain(keywords)
+                    .map(|(range, it)| self.render(range, it))
+                    .try_collect()?;
+                self.fix
+                    .edits
+                    .extend((!added.is_empty()).then(|| {
+                        self.rewriter.append_argument(&call.arguments, &added.join(", "))
+                    }));
+            }
+            (Expr::Attribute(a), Expr::Attribute(b), Expr::Attribute(it))
+                if self.matched(&a.value).is_some() && pyspark_member(new).is_none() =>
+            {
+                self.differ(&a.value, &b.value)?;
+                self.fix.edits.extend(
+                    (a.attr.id != b.attr.id).then(|| Edit::replace(&it.attr, b.attr.as_str())),
+                );
+            }
+            _ => self.replace(source, new)?,
+        }
+        Ok(())
+    }
+
+    /// Whether the new call has the old one's arguments in the same places, and perhaps more.
+    fn extends(&self, old: &ExprCall, new: &ExprCall, source: &ExprCall) -> bool {
+        let (a, b) = (&old.arguments, &new.arguments);
+        let callees =
+            [&old.func, &new.func].map(|it| it.as_attribute_expr().map(|it| it.attr.as_str()));
+        // A keyword of the old method may not be one of the new.
+        let keeps_keywords = callees[0] == callees[1] && a.args.len() == b.args.len()
+            || source.arguments.keywords.is_empty();
+        let depth = |call: &ExprCall| crate::syntax::unwind(&call.func).count();
+        keeps_keywords
+            && (depth(old) == depth(new) || callees[0] == callees[1])
+            && a.args.len() <= b.args.len()
+            && a.keywords.len() <= b.keywords.len()
+            && a.args.iter().zip(&b.args).all(|(a, b)| many(a) == many(b))
+            && a.keywords.iter().zip(&b.keywords).all(|(a, b)| a.arg.as_deref() == b.arg.as_deref())
+    }
+
+    fn replace(&mut self, source: &'a Expr, new: &'w Expr) -> Attempt<()> {
+        let rewriter = self.rewriter;
+        // A rewrite that starts with the source's own receiver leaves that where it is.
+        let kept = crate::syntax::unwind(new).last().and_then(|root| {
+            let captured = self.captured(root)?;
+            let is_receiver =
+                crate::syntax::unwind(source).skip(1).any(|it| it.range() == captured.range());
+            is_receiver.then_some((root, captured))
+        });
+        let (range, text) = match kept {
+            Some((root, captured)) => {
+                let rest = self.render(TextRange::new(root.end(), new.end()), new)?;
+                let next = rewriter
+                    .parent_expr(captured)
+                    .and_then(Expr::as_attribute_expr)
+                    .map_or(captured.end(), |it| it.attr.start());
+                match rest.strip_prefix('.') {
+                    Some(rest) => (TextRange::new(next, source.end()), rest.to_string()),
+                    None => {
+                        (TextRange::new(rewriter.outer_range(captured).end(), source.end()), rest)
+                    }
+                }
+            }
+            None => {
+                let binds = Binds::from_expr(self.captured(new).unwrap_or(new));
+                let text = self.render(new.range(), new)?;
+                let Edit { range, text, .. } = rewriter.replace_expr(source, text, binds);
+                (range, text)
+            }
+        };
+        self.dropped.push(range);
+        self.fix.edits.push(Edit::replace(range, text));
+        Ok(())
+    }
+
+    fn captured(&self, expr: &Expr) -> Option<&'a Expr> {
+        let name = metavariable(expr)?;
+        self.found.singles.iter().find(|(it, _)| *it == name).map(|(_, it)| *it)
+    }
+
+    /// The part `range` of the rewrite, which lies in `expr`, in the file's own spelling.
+    fn render(&mut self, range: TextRange, expr: &'w Expr) -> Attempt<String> {
+        let (rewriter, place) = (self.rewriter, self.found.expr);
+        let mut nodes: Vec<&Expr> = Vec::new();
+        collect(expr, &mut nodes);
+        let (mut text, mut copied) = (String::new(), range.start());
+        for (index, node) in
+            nodes.iter().enumerate().filter(|(_, it)| range.contains_range(it.range()))
+        {
+            let parent = nodes[..index].iter().rfind(|it| it.range().contains_range(node.range()));
+            let written = match (self.captured(node), many(node), pyspark_member(node), node) {
+                _ if node.start() < copied => continue,
+                (Some(captured), ..) => rewriter
+                    .operand(captured, parent.map_or(Binds::Lambda, |it| needed_binding(it, node))),
+                (_, Some(name), ..) => {
+                    let runs = self.found.runs.iter().filter(|(it, _)| *it == name).take(1);
+                    runs.flat_map(|(_, it)| it).map(|it| rewriter.source(it)).join(", ")
+                }
+                (_, _, Some((Ty::Functions, name)), _) => {
+                    self.needing(rewriter.function(name, place)?)
+                }
+                (_, _, Some((module, name)), _) => {
+                    format!("{}.{name}", self.needing(rewriter.module(module, place)?))
+                }
+                (.., Expr::Name(it)) if it.id == "Window" => {
+                    self.needing(rewriter.module(Ty::Window, place)?)
+                }
+                (.., Expr::Name(it)) if it.id == "spark" => {
+                    let sessions = self
+                        .found
+                        .pairs
+                        .iter()
+                        .filter(|(range, _)| &self.found.pattern.find.text[*range] == "spark");
+                    sessions
+                        .map(|(_, it)| rewriter.source(it))
+                        .next()
+                        .unwrap_or("spark")
+                        .to_string()
+                }
+                (.., Expr::StringLiteral(it))
+                    if self.template.text[it.range()].starts_with(['"', '\'']) =>
+                {
+                    rewriter.style().quoted(it.value.to_str())
+                }
+                _ => continue,
+            };
+            text.push_str(&self.template.text[TextRange::new(copied, node.start())]);
+            copied = node.end();
+            // An empty `$$$XS` takes one comma with it.
+            if written.is_empty() {
+                let after = &self.template.text[copied.to_usize()..];
+                match after.strip_prefix(',') {
+                    Some(rest) => {
+                        copied += ruff_text_size::TextSize::new(
+                            (after.len() - rest.trim_start().len()) as u32,
+                        )
+                    }
+                    None => text.truncate(text.trim_end_matches([',', ' ']).len()),
+                }
+            }
+            text.push_str(&written);
+        }
+        Ok(text + &self.template.text[TextRange::new(copied.min(range.end()), range.end())])
+    }
+
+    fn needing(&mut self, (spelling, import): (String, Fix)) -> String {
+        self.fix = std::mem::take(&mut self.fix).with(import);
+        spelling
+    }
+
+    fn finish(&mut self) -> Attempt {
+        let (rewriter, found) = (self.rewriter, self.found);
+        let mut fix = std::mem::take(&mut self.fix);
+        let (before, after) = (found.pattern.find.names(), self.template.names());
+        for (name, expr) in &found.singles {
+            let uses = |names: &[String]| names.iter().filter(|it| it == name).count();
+            require(
+                uses(&before) == uses(&after) || rewriter.is_pure(expr),
+                "a part that may have an effect would run more or less often",
+            )?;
+        }
+        for (name, statement) in found
+            .pattern
+            .imports
+            .iter()
+            .filter(|(name, _)| crate::source::words(&self.template.text).any(|it| it == name))
+        {
+            fix = fix.with(rewriter.ensure_import(statement, name, found.expr)?);
+        }
+        let singles = found
+            .singles
+            .iter()
+            .filter(|(name, _)| after.iter().any(|it| it == name))
+            .map(|(_, it)| it.range());
+        let runs = found
+            .runs
+            .iter()
+            .filter(|(name, _)| after.iter().any(|it| it == name))
+            .flat_map(|(_, it)| it.iter().copied());
+        let kept = singles.chain(runs).collect_vec();
+        let comments: String =
+            self.dropped.iter().map(|it| rewriter.loose_comments(*it, &kept)).collect();
+        if !comments.is_empty() {
+            let line = rewriter.logical_line(found.expr.start());
+            fix.edits.push(
+                Edit::insert(line.start(), comments).drafted(rewriter.indentation(line.start())),
+            );
+        }
+        let is_gone = |name: &&Expr| {
+            !fix.edits
+                .iter()
+                .any(|edit| crate::source::words(&edit.text).any(|it| it == rewriter.source(name)))
+        };
+        let names = self
+            .dropped
+            .iter()
+            .flat_map(|it| rewriter.nodes_in(*it))
+            .filter_map(|it| it.expr().filter(|it| it.is_name_expr()));
+        let gone = names.filter(is_gone).map(Ranged::range).collect_vec();
+        Ok(fix.with(rewriter.drop_imports_used_only_in(&gone)))
+    }
+}
+
+/// Every node of a template, outermost first.
+fn collect<'t>(expr: &'t Expr, nodes: &mut Vec<&'t Expr>) {
+    use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, walk_expr};
+    struct Collector<'n, 't>(&'n mut Vec<&'t Expr>);
+    impl<'t> SourceOrderVisitor<'t> for Collector<'_, 't> {
+        fn visit_expr(&mut self, expr: &'t Expr) {
+            self.0.push(expr);
+            walk_expr(self, expr);
+        }
+    }
+    Collector(nodes).visit_expr(expr);
+}

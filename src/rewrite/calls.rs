@@ -1,0 +1,104 @@
+//! Edits to expressions, calls and chains that keep the layout around them.
+
+use ruff_python_ast::{Arguments, Expr, OperatorPrecedence as Binds};
+use ruff_source_file::LineRanges;
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+use super::Rewriter;
+use crate::edit::{Attempt, Edit, require};
+use crate::syntax::MethodCall;
+
+/// How tightly an expression must bind to stand, without parentheses, where `child` does.
+pub fn needed_binding(parent: &Expr, child: &Expr) -> Binds {
+    let is = |it: &Expr| it.range() == child.range();
+    match parent {
+        Expr::Attribute(_) | Expr::Await(_) => Binds::CallAttribute,
+        Expr::Call(it) if is(&it.func) => Binds::CallAttribute,
+        Expr::Subscript(it) if is(&it.value) => Binds::CallAttribute,
+        Expr::BinOp(it) if is(&it.left) && !it.op.is_pow() => Binds::from_expr(parent),
+        Expr::BinOp(_) if Binds::from_expr(parent) < Binds::AddSub => Binds::AddSub,
+        Expr::BinOp(_) if Binds::from_expr(parent) == Binds::AddSub => Binds::MulDivRemain,
+        Expr::BinOp(_) => Binds::Await,
+        Expr::UnaryOp(_) => Binds::from_expr(parent),
+        Expr::Compare(_) | Expr::Starred(_) => Binds::BitOr,
+        Expr::BoolOp(_) => Binds::Not,
+        _ if parent.is_if_expr() || !crate::semantic::generators(parent).is_empty() => Binds::Or,
+        _ => Binds::Lambda,
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    /// Replaces `old` with text that binds as `binds`, adding parentheses or dropping spare ones.
+    pub fn replace_expr(&self, old: &'a Expr, text: String, binds: Binds) -> Edit {
+        let needs =
+            self.parent_expr(old).map_or(Binds::Lambda, |parent| needed_binding(parent, old));
+        let outer = self.outer_range(old);
+        let has_parentheses = outer != old.range();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let can_shed = binds >= Binds::CallAttribute
+            && !self.text.contains_line_break(outer)
+            && !self.text[..outer.start().to_usize()].ends_with(is_word)
+            && !self.text[outer.end().to_usize()..].starts_with(is_word);
+        match has_parentheses {
+            true if can_shed => Edit::replace(outer, text),
+            false if binds < needs => Edit::replace(old, format!("({text})")),
+            _ => Edit::replace(old, text),
+        }
+    }
+
+    /// Adds a last argument, on a line of its own if each of the others has one.
+    pub fn append_argument(&self, arguments: &Arguments, text: &str) -> Edit {
+        let Some(last) = arguments.iter_source_order().last() else {
+            return Edit::insert(arguments.start() + TextSize::new(1), text);
+        };
+        let range = last.range().cover(self.outer_range(last.value()));
+        let has_own_line = self.starts_line(range.start()) && arguments.len() > 1;
+        let rest = self.source(TextRange::new(range.end(), self.text.line_end(range.end()))).trim();
+        let indentation = self.indentation(range.start());
+        match rest.split('#').next().unwrap_or_default().trim() {
+            "," if has_own_line => {
+                Edit::insert(self.text.line_end(range.end()), format!("\n{indentation}{text},"))
+            }
+            "" | ")" if has_own_line && !rest.contains('#') => {
+                Edit::insert(range.end(), format!(",\n{indentation}{text}"))
+            }
+            _ => Edit::insert(range.end(), format!(", {text}")),
+        }
+    }
+
+    /// Calls a further method on `expr`, on a line of its own if the last call has one.
+    pub fn append_call(&self, expr: &'a Expr, call: &str) -> Edit {
+        let dot = MethodCall::of(expr).map(|it| it.name.start() - TextSize::new(1));
+        let rest = self.source(TextRange::new(expr.end(), self.text.line_end(expr.end())));
+        let own_line = dot.filter(|&dot| self.starts_line(dot) && !rest.contains('#'));
+        let separator = own_line.map(|dot| {
+            let is_continued = self.text[..self.text.line_start(dot).to_usize()].ends_with("\\\n");
+            format!("{}\n{}", if is_continued { " \\" } else { "" }, self.indentation(dot))
+        });
+        // Taking in the last character makes this collide with a fix that replaces `expr`.
+        let last = self.source(expr).chars().next_back().unwrap_or_default();
+        let range = TextRange::new(expr.end() - TextSize::of(last), expr.end());
+        Edit::replace(range, format!("{last}{}.{call}", separator.unwrap_or_default()))
+    }
+
+    /// Takes one call out of a chain.
+    pub fn remove_call(&self, call: MethodCall<'a>) -> Attempt<Edit> {
+        let range = TextRange::new(self.outer_range(call.receiver).end(), call.expr.end());
+        require(self.comments_in(range).is_empty(), "a comment describes the call that would go")?;
+        Ok(Edit::delete(range))
+    }
+
+    /// Defines `name` as `value` above the statement of `line`.
+    pub fn assign_above(&self, line: TextRange, definitions: &str) -> Edit {
+        Edit::insert(line.start(), definitions).drafted(self.indentation(line.start()))
+    }
+
+    /// A name or a Column, as a Column.
+    pub fn as_column(&self, item: &'a Expr) -> Attempt<(String, crate::edit::Fix)> {
+        if self.ty(item) == crate::spark::Ty::Column {
+            return Ok((self.operand(item, Binds::CallAttribute), Default::default()));
+        }
+        let (col, import) = self.function("col", item)?;
+        Ok((format!("{col}({})", self.source(item)), import))
+    }
+}

@@ -1,0 +1,268 @@
+//! Turning star and bare-name imports of a pyspark module into one alias.
+
+use itertools::Itertools;
+use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::Rewriter;
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::semantic::{MODULE, Origin, Symbol};
+use crate::spark::{self, STAR_LEAKS, Ty};
+use crate::syntax::id;
+
+/// How a file reaches `pyspark.sql.functions` or `pyspark.sql.types`.
+pub struct Imports<'r, 'a> {
+    rewriter: &'r Rewriter<'a>,
+    module: Ty,
+    pub stars: Vec<&'a Stmt>,
+    /// Members imported by name, with their real names.
+    pub bare: Vec<(&'r Symbol<'a>, &'r str)>,
+    /// Names of the module itself, most used first.
+    pub aliases: Vec<&'r Symbol<'a>>,
+}
+
+impl<'r, 'a> Imports<'r, 'a> {
+    pub fn of(rewriter: &'r Rewriter<'a>, module: Ty) -> Self {
+        let path =
+            if module == Ty::Functions { "pyspark.sql.functions" } else { "pyspark.sql.types" };
+        let stars = rewriter
+            .scopes
+            .stars
+            .iter()
+            .filter(|(it, _)| it == path)
+            .map(|(_, stmt)| *stmt)
+            .collect();
+        let mut this = Self { rewriter, module, stars, bare: Vec::new(), aliases: Vec::new() };
+        for symbol in &rewriter.scopes.symbols {
+            let member = rewriter.scopes.bindings_of(symbol).find_map(|it| match &it.origin {
+                Origin::Import(imported) => imported.strip_prefix(path),
+                _ => None,
+            });
+            match member.map(|it| it.strip_prefix('.').ok_or(it)) {
+                Some(Ok(name)) if this.is_member(name) => this.bare.push((symbol, name)),
+                Some(Err("")) => this.aliases.push(symbol),
+                _ => {}
+            }
+        }
+        this.aliases.sort_by_key(|it| std::cmp::Reverse(it.reads.len()));
+        this
+    }
+
+    fn is_member(&self, name: &str) -> bool {
+        match self.module {
+            Ty::Functions => spark::function(name).is_some() || name == "PandasUDFType",
+            _ => {
+                name.ends_with("Type") && name != "PandasUDFType"
+                    || matches!(name, "StructField" | "Row")
+            }
+        }
+    }
+
+    fn statements(&self, symbol: &Symbol<'a>) -> impl Iterator<Item = &'a Stmt> {
+        self.rewriter.scopes.bindings_of(symbol).map(|it| self.rewriter.statement(it.node))
+    }
+
+    fn is_import(&self, symbol: &Symbol<'a>) -> bool {
+        let paths = self
+            .rewriter
+            .scopes
+            .bindings_of(symbol)
+            .map(|it| if let Origin::Import(path) = &it.origin { Some(path) } else { None });
+        paths.into_iter().all_equal_value().is_ok_and(|it| it.is_some())
+    }
+
+    /// The imports that must change for `alias` to be the only spelling, in order.
+    pub fn offenders(&self, alias: &str) -> Vec<&'a Stmt> {
+        let symbols = self
+            .bare
+            .iter()
+            .map(|(it, _)| it)
+            .chain(self.aliases.iter().filter(|it| it.name != alias));
+        let statements = symbols
+            .flat_map(|it| self.statements(it))
+            .filter(|it| it.is_import_from_stmt() || it.is_import_stmt());
+        statements
+            .chain(self.stars.iter().copied())
+            .sorted_by_key(Ranged::start)
+            .dedup_by(|a, b| id(*a) == id(*b))
+            .collect()
+    }
+
+    pub fn qualify(&self, alias: &str) -> Attempt {
+        let cx = self.rewriter;
+        let others = self.aliases.iter().filter(|it| it.name != alias);
+        let symbols =
+            self.bare.iter().map(|(it, _)| *it).chain(others.clone().copied()).collect_vec();
+        require(!cx.is_inspected(MODULE), "the code looks names up by text")?;
+        require(
+            !cx.around.path.ends_with("__init__.py")
+                && cx.scopes.resolve("__all__", MODULE).is_none(),
+            "the module may export these names",
+        )?;
+        if let Some(rebound) = symbols.iter().find(|it| !self.is_import(it)) {
+            return Err(format!("the file also gives `{}` another meaning", rebound.name).into());
+        }
+        if let Some(shared) = symbols.iter().find(|it| cx.is_exposed(it)) {
+            return Err(format!(
+                "another file or cell may rely on this import of `{}`",
+                shared.name
+            )
+            .into());
+        }
+        let mut uses = self.star_uses(&symbols)?;
+        uses.extend(self.bare.iter().flat_map(|(symbol, name)| {
+            symbol.reads.iter().map(move |it| (*it, format!(".{name}")))
+        }));
+        uses.extend(others.flat_map(|symbol| symbol.reads.iter().map(|it| (*it, String::new()))));
+
+        let is_alias = |symbol: &Symbol<'a>| {
+            self.aliases.iter().any(|it| std::ptr::eq(*it, symbol)) && self.is_import(symbol)
+        };
+        let is_free = cx.scopes.symbols.iter().filter(|it| it.name == alias).all(|it| {
+            is_alias(it) || {
+                let encloses = |read: &Expr| {
+                    cx.scopes.outwards(cx.scopes.scope_of(id(read))).any(|scope| scope == it.scope)
+                };
+                it.scope != MODULE && !uses.iter().any(|(read, _)| encloses(read))
+            }
+        });
+        require(
+            is_free && !cx.around.neighbours.rebinds(alias),
+            "the alias already means something else",
+        )?;
+        require(
+            !uses.iter().any(|(it, _)| cx.is_echoed(it)),
+            "a formatted string prints one of the names",
+        )?;
+
+        let mut fix = Fix::new(
+            uses.iter().map(|(read, member)| Edit::replace(*read, format!("{alias}{member}"))),
+        );
+        let name = if self.module == Ty::Functions { "functions" } else { "types" };
+        let import = format!("from pyspark.sql import {name} as {alias}");
+        let mut keepers = self
+            .aliases
+            .iter()
+            .filter(|it| it.name == alias)
+            .flat_map(|it| self.statements(it))
+            .collect_vec();
+        for stmt in self.offenders(alias) {
+            cx.own_line(stmt)?;
+            let is_star = self.stars.iter().any(|it| id(*it) == id(stmt));
+            let is_served = |read: &Expr| match cx.scopes.symbol(read) {
+                Some(symbol) => self.statements(symbol).any(|it| id(it) == id(stmt)),
+                None => is_star,
+            };
+            // A cell that imported for itself can still be run by itself.
+            let cell = |it: &Stmt| cx.program.cell_at(it.start()).range;
+            let is_covered = |read: &Expr| {
+                keepers.iter().any(|it| cx.has_run(it, read) && cell(it) == cell(stmt))
+            };
+            let is_needed = uses.iter().any(|(read, _)| is_served(read) && !is_covered(read));
+            let goes = |name: &str| name == "*" || symbols.iter().any(|it| it.name == name);
+            let stays = super::imports::aliases(stmt)
+                .iter()
+                .any(|it| !goes(it.asname.as_ref().unwrap_or(&it.name)));
+            let dropped = cx.drop_aliases(stmt, goes);
+            if stays {
+                require(!dropped.is_empty(), "comments describe the imported names")?;
+                fix.edits.extend(dropped);
+                fix.edits.extend(
+                    is_needed.then(|| cx.assign_above(stmt.range(), &format!("{import}\n"))),
+                );
+            } else if is_needed || dropped.is_empty() {
+                fix.edits
+                    .push(cx.redraft(stmt.range(), cx.loose_comments(stmt.range(), &[]) + &import));
+            } else {
+                require(
+                    cx.comments_in(stmt.range()).is_empty(),
+                    "comments describe the imported names",
+                )?;
+                fix.edits.extend(dropped);
+            }
+            keepers.extend(is_needed.then_some(stmt));
+        }
+        let missing = cx.around.neighbours.missing(&cx.program.runs);
+        Ok(fix.risking_all(missing.map(|it| {
+            format!("assumes that `%run {it}`, which was not found, does not rely on these imports")
+        })))
+    }
+
+    /// The names that only a star import supplies, each with its member.
+    fn star_uses(&self, imported: &[&Symbol<'a>]) -> Attempt<Vec<(&'a Expr, String)>> {
+        let cx = self.rewriter;
+
+        let first_import =
+            imported.iter().flat_map(|it| self.statements(it)).map(Ranged::start).min();
+        let may_override = |stmt: &Stmt| {
+            !self.stars.is_empty() || first_import.is_some_and(|it| it < stmt.start())
+        };
+        if let Some((module, _)) = cx
+            .scopes
+            .stars
+            .iter()
+            .find(|(it, stmt)| !spark::has_known_names(it) && may_override(stmt))
+        {
+            return Err(format!("`from {module} import *` may supply the same names").into());
+        }
+        let (Some(first), Some(last)) = (self.stars.first(), self.stars.last()) else {
+            return Ok(Vec::new());
+        };
+        require(cx.parent(id(*first)).is_none(), "the star import is conditional")?;
+        // A variable of the same name is the module's member until it is assigned.
+        for symbol in
+            cx.scopes.symbols.iter().filter(|it| it.scope == MODULE && self.is_member(it.name))
+        {
+            let mut bindings = cx.scopes.bindings_of(symbol);
+            let is_definition = |origin: &Origin| {
+                matches!(origin, Origin::Function(_) | Origin::Import(_) | Origin::Class(_))
+            };
+            let since = bindings.next().filter(|it| it.at > last.start());
+            let is_own = |read: &&Expr| {
+                since.is_some_and(|it| {
+                    let is_called = cx
+                        .parent_expr(*read)
+                        .and_then(Expr::as_call_expr)
+                        .is_some_and(|call| id(&*call.func) == id(*read));
+                    it.at <= read.start()
+                        && (is_definition(&it.origin) && cx.parent(it.node).is_none() || !is_called)
+                })
+            };
+            if !imported.iter().any(|it| it.name == symbol.name) && !symbol.reads.iter().all(is_own)
+            {
+                return Err(format!("the file also gives `{}` another meaning", symbol.name).into());
+            }
+        }
+        let has_star = |ty| cx.scopes.stars.iter().any(|(it, _)| spark::module(it) == ty);
+        let mut uses = Vec::new();
+        for &read in &cx.scopes.unbound {
+            let name = cx.source(read);
+            let is_supplied = name.ends_with("Type") && has_star(Ty::Types)
+                || matches!(name, "Column" | "DataFrame") && has_star(Ty::Pyspark);
+            if self.module == Ty::Functions && is_leak(name) && !is_supplied {
+                return Err(format!("`{name}` comes through the star import only by accident, and needs an import of its own").into());
+            }
+            if self.is_member(name)
+                && (read.start() > first.start() || cx.scopes.running_scope(id(read)) != MODULE)
+            {
+                uses.push((read, format!(".{name}")));
+            }
+        }
+        let neighbours = cx.around.neighbours;
+        let is_shared = |name: &str| {
+            self.is_member(name) && (cx.is_in_magic(name) || neighbours.relies_on(name))
+        };
+        let common =
+            ["col", "lit", "when", "expr", "sum", "count", "udf", "StructType", "StringType"];
+        require(
+            !neighbours.is_linked()
+                && !uses.iter().map(|(it, _)| cx.source(it)).chain(common).any(is_shared),
+            "another file or cell may rely on the star import",
+        )?;
+        Ok(uses)
+    }
+}
+
+fn is_leak(name: &str) -> bool {
+    name == "UserDefinedFunction" || STAR_LEAKS.split_whitespace().any(|it| it == name)
+}

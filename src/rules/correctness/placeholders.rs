@@ -1,0 +1,58 @@
+//! `sentinel-placeholder` and `untyped-null`: whole columns that stand for "no value".
+
+use itertools::Itertools;
+
+use crate::edit::{Edit, Fix};
+use crate::rules::Context;
+use crate::spark::Ty;
+use crate::syntax::string;
+
+pub fn sentinels(cx: &Context) {
+    for (_, column) in cx.named_columns() {
+        let Some(value) = cx.literal_in(column) else { continue };
+        let is_text = string(value).is_some_and(|it| {
+            matches!(&*it.to_lowercase(), "" | "na" | "n/a" | "unknown" | "null")
+        });
+        if is_text || matches!(cx.source(value), "0" | "0.0" | "-1") && cx.option("numbers") {
+            let cast =
+                format!("cast({})", cx.style().quoted(&cx.data_type(value).unwrap_or_default()));
+            let fix = Fix::new([Edit::replace(value, "None"), cx.append_call(column, &cast)]);
+            let message = format!(
+                "a column of `{}` counts, joins and sorts as a real value; use a typed null",
+                cx.source(value)
+            );
+            cx.propose(column, message, Ok(fix.risking("turns the placeholder into null")));
+        }
+    }
+}
+
+pub fn untyped_nulls(cx: &Context) {
+    let is_null = |it| cx.literal_in(it).is_some_and(|it| it.is_none_literal_expr());
+    for (key, column) in cx.named_columns().filter(|(_, it)| is_null(it)) {
+        let name = cx.string_value(key);
+        let namesakes = cx
+            .named_columns()
+            .filter(|(it, _)| name.is_some() && cx.string_value(it) == name)
+            .map(|(_, it)| it)
+            .collect_vec();
+        let casts_it = |it| {
+            cx.spark_call(it)
+                .is_some_and(|it| it.is(Ty::Column, "cast") && cx.column_name(it.receiver) == name)
+        };
+        if namesakes.iter().copied().any(casts_it) {
+            continue;
+        }
+        let fix = match namesakes.iter().filter_map(|it| cx.data_type(it)).all_equal_value() {
+            Ok(ty) => {
+                Ok(Fix::from(cx.append_call(column, &format!("cast({})", cx.style().quoted(&ty))))
+                    .risking(format!("changes the column's type from void to {ty}")))
+            }
+            Err(_) => Err("the file does not show the column's type".into()),
+        };
+        cx.propose(
+            column,
+            "a null with no cast has type void, which CSV and ORC cannot store; cast it",
+            fix,
+        );
+    }
+}

@@ -1,0 +1,24 @@
+use itertools::Itertools;
+use ruff_text_size::Ranged;
+
+use crate::rules::Context;
+use crate::spark::{Ty, Work};
+
+pub fn check(cx: &Context) {
+    let unpartitioned = cx.calls_to(Ty::Column, "over").filter_map(|over| {
+        let spec = over.argument("window")?;
+        let is_whole = cx
+            .window_steps(spec)?
+            .iter()
+            .all(|it| it.name != "partitionBy" || it.arguments.is_empty());
+        // An aggregate or a sample is often small enough for one task.
+        let is_small = cx.consumer(over.expr).is_some_and(|it| {
+            cx.lineage(it.receiver)
+                .any(|it| matches!(it.member.work, Work::Aggregate | Work::Limit))
+        });
+        (is_whole && !is_small).then(|| cx.value_of(spec).unwrap_or(spec).range())
+    });
+    for spec in unpartitioned.unique() {
+        cx.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, or aggregate and join back");
+    }
+}

@@ -1,0 +1,55 @@
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::rewrite::wording::column_words;
+use crate::rules::Context;
+use crate::semantic::SparkCall;
+use crate::spark::Ty;
+use crate::syntax::id;
+
+pub fn check(cx: &Context) {
+    let limit: usize = cx.option("max-functions");
+    for item in cx.calls_to(Ty::DataFrame, "select").flat_map(|select| &select.arguments.args) {
+        let Some(alias) =
+            cx.spark_call(item).filter(|it| it.is(Ty::Column, "alias") && it.arguments.len() == 1)
+        else {
+            continue;
+        };
+        let depth = nesting(cx, alias.receiver);
+        if depth > limit {
+            let message = format!(
+                "{depth} nested functions hide what this `select` returns; compute the column above it"
+            );
+            cx.propose(item, message, fix(cx, alias));
+        }
+    }
+}
+
+/// The most functions that any one column passes through.
+fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
+    let is_counted = cx
+        .function_call(expr)
+        .is_some_and(|(it, _)| !it.is_col() && !matches!(it.name, "lit" | "struct" | "array"));
+    let parts = cx.children(id(expr)).filter_map(|it| it.expr());
+    usize::from(is_counted) + parts.map(|it| nesting(cx, it)).max().unwrap_or(0)
+}
+
+fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
+    let value = alias.receiver;
+    require(cx.is_pure(value), "it calls code that may have an effect")?;
+    let line = cx.line_to_hoist_above(value)?;
+    let words = cx
+        .string_value(&alias.arguments.args[0])
+        .and_then(|it| column_words(&it))
+        .filter(|it| it.len() > 1);
+    let candidates = words.into_iter().flat_map(|it| [it.clone(), format!("{it}_column")]);
+    let (name, claim) = cx
+        .fresh(candidates, cx.scopes.scope_of(id(value)))
+        .ok_or("no meaningful name is free for it")?;
+    let old = ruff_text_size::TextRange::new(alias.expr.start(), alias.name.start());
+    let definition =
+        format!("{}{name} = ({})\n", cx.loose_comments(old, &[value.range()]), cx.source(value));
+    Ok(Fix::new([cx.assign_above(line, &definition), Edit::replace(old, format!("{name}."))])
+        .with(claim))
+}

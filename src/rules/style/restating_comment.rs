@@ -1,0 +1,108 @@
+use ruff_source_file::LineRanges;
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::edit::{Edit, Fix};
+use crate::rewrite::wording::words;
+use crate::rules::Context;
+
+const FILLER: &[&str] = &[
+    "a",
+    "an",
+    "the",
+    "of",
+    "to",
+    "in",
+    "on",
+    "by",
+    "with",
+    "and",
+    "from",
+    "into",
+    "as",
+    "it",
+    "all",
+    "now",
+    "then",
+    "column",
+    "columns",
+    "dataframe",
+    "df",
+    "data",
+    "rows",
+    "table",
+    "using",
+    "new",
+];
+
+/// A comment's word, and the words of code that say the same.
+const SYNONYMS: &[(&str, &[&str])] = &[
+    ("remove", &["drop"]),
+    ("display", &["show"]),
+    ("print", &["show"]),
+    ("sort", &["order"]),
+    ("add", &["with"]),
+    ("create", &["with", "builder"]),
+    ("load", &["read"]),
+    ("save", &["write"]),
+    ("session", &["builder"]),
+    ("filter", &["where"]),
+];
+
+pub fn check(cx: &Context) {
+    for &comment in cx.comments.iter().filter(|it| cx.starts_line(it.start())) {
+        let text = cx.source(comment)[1..].trim();
+        // Headings, links, tickets, pragmas and code all have punctuation or digits.
+        let is_prose = text.chars().all(|c| c.is_ascii_alphabetic() || " _.".contains(c))
+            && text.contains(' ')
+            && text.contains(char::is_lowercase);
+        let below = cx.text.full_line_end(comment.start());
+        let Some(stmt) = cx
+            .nodes_in(cx.text.line_range(below))
+            .next()
+            .and_then(|it| it.stmt())
+            .filter(|_| is_prose)
+        else {
+            continue;
+        };
+        let (block, index) = cx.block(stmt);
+        // Above several statements, it is their heading.
+        let is_heading = block.get(index + 1).is_some_and(|next| {
+            cx.text.count_lines(TextRange::new(stmt.end(), next.start())) <= 1
+                && !cx.is_commented(next.start())
+        });
+        let is_spark = || cx.exprs_in(stmt).any(|it| cx.spark_call(it).is_some());
+        if is_heading
+            || cx.comments_above(stmt.start()).count() != 1
+            || cx.text.count_lines(stmt.range()) > 2
+            || crate::syntax::suites(stmt).next().is_some()
+            || !is_spark()
+        {
+            continue;
+        }
+        let code = words(cx.source(stmt));
+        let is_in_code = |word: &String| {
+            let synonyms = SYNONYMS
+                .iter()
+                .filter(|(it, _)| stem(it) == stem(word))
+                .flat_map(|(_, it)| it.iter().copied());
+            synonyms.chain([word.as_str()]).any(|word| code.iter().any(|it| stem(it) == stem(word)))
+        };
+        let telling: Vec<_> =
+            words(text).into_iter().filter(|it| !FILLER.contains(&it.as_str())).collect();
+        if !telling.is_empty() && telling.iter().all(is_in_code) {
+            let fix = Fix {
+                deletes_comment: true,
+                ..Edit::delete(cx.text.full_line_range(comment.start())).into()
+            };
+            cx.propose(
+                comment,
+                "this comment only repeats the code below it; say why, or delete it",
+                Ok(fix.risking("deletes the comment")),
+            );
+        }
+    }
+}
+
+fn stem(word: &str) -> &str {
+    ["ing", "ed", "es", "s", "e"].iter().find_map(|it| word.strip_suffix(it)).unwrap_or(word)
+}

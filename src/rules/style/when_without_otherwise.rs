@@ -1,0 +1,37 @@
+use ruff_python_ast::Expr;
+
+use crate::edit::Fix;
+use crate::rules::Context;
+use crate::spark::{Class, Ty};
+
+pub fn check(cx: &Context) {
+    let is_when = |it| {
+        cx.function_call(it).is_some_and(|(it, _)| it.name == "when")
+            || cx.spark_call(it).is_some_and(|it| it.is(Ty::Column, "when"))
+    };
+    for chain in cx.exprs_of(Ty::Column).filter(|it| is_when(it)) {
+        let goes_on =
+            cx.call_on(chain).is_some_and(|it| matches!(it.name.as_str(), "when" | "otherwise"));
+        // A chain that is stored or returned may be extended elsewhere.
+        let is_finished = cx.consumer(chain).is_some()
+            || cx.outer_column(chain).is_some_and(|it| cx.ty(it) == Ty::Column && !it.is_if_expr());
+        if !goes_on && is_finished && !cx.outer_columns(chain).any(|it| skips_nulls(cx, it)) {
+            let fix = Fix::from(cx.append_call(chain, "otherwise(None)"));
+            let risk = (!cx.is_name_hidden(chain))
+                .then_some("changes the name that Spark generates for the column");
+            cx.propose(
+                chain,
+                "rows that match no branch silently become null; end with `otherwise`",
+                Ok(fix.risking_all(risk)),
+            );
+        }
+    }
+}
+
+/// Here the null is the point.
+fn skips_nulls<'a>(cx: &Context<'a>, expr: &'a Expr) -> bool {
+    cx.function_call(expr).is_some_and(|(it, _)| {
+        it.class == Class::Aggregate
+            || matches!(it.name, "coalesce" | "concat_ws" | "greatest" | "least" | "array")
+    })
+}

@@ -1,0 +1,149 @@
+//! Where a Column ends up, and what type of data it holds.
+
+use ruff_python_ast::{Expr, Number, Operator, Stmt};
+
+use super::{Model, SparkCall};
+use crate::spark::{self, Ty, Work};
+use crate::syntax::{Node, id, number};
+
+impl<'a> Model<'a> {
+    /// The expression that `column` is a direct part of, if that builds a Column or holds several.
+    pub fn outer_column(&self, column: &'a Expr) -> Option<&'a Expr> {
+        let parent = self.call_on(column).map(|it| it.expr).or(self.parent_expr(column))?;
+        let builds = match parent {
+            Expr::Call(call) => {
+                self.ty(&call.func) == Ty::Udf
+                    || self.function_call(parent).is_some()
+                    || self
+                        .spark_call(parent)
+                        .is_some_and(|it| matches!(it.member.on, Ty::Column | Ty::Window))
+            }
+            Expr::List(_) | Expr::Tuple(_) | Expr::Dict(_) | Expr::Starred(_) => true,
+            Expr::If(it) => id(&*it.test) != id(column),
+            _ => self.ty(parent) == Ty::Column,
+        };
+        builds.then_some(parent)
+    }
+
+    /// `column`, then each Column that it is part of.
+    pub fn outer_columns(&self, column: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        std::iter::successors(Some(column), |it| self.outer_column(it))
+    }
+
+    /// The DataFrame call that takes `column`, as an argument or inside one.
+    pub fn consumer(&self, column: &'a Expr) -> Option<SparkCall<'a>> {
+        self.spark_call(self.parent_expr(self.outer_columns(column).last()?)?)
+            .filter(SparkCall::is_step)
+    }
+
+    /// The reads of the variable that `expr` is assigned to, if all of them are in view.
+    pub fn uses_of(&self, expr: &'a Expr) -> Option<Vec<&'a Expr>> {
+        let Some(Node::Stmt(Stmt::Assign(assign))) = self.parent(id(expr)) else { return None };
+        let [target] = &assign.targets[..] else { return None };
+        let symbol = self.scopes.symbol(target).filter(|it| !self.is_exposed(it))?;
+        let sees = |read: &&Expr| self.reaching(read).iter().any(|it| it.node == id(target));
+        (symbol.reads.len() <= MAX_READS)
+            .then(|| symbol.reads.iter().copied().filter(sees).collect())
+    }
+
+    /// Whether Spark's generated name for `column` can never show in a result.
+    pub fn is_name_hidden(&self, column: &'a Expr) -> bool {
+        self.hides_name(column, 0)
+    }
+
+    fn hides_name(&self, column: &'a Expr, depth: usize) -> bool {
+        let is_aliased = |it| self.spark_call(it).is_some_and(|it| it.is(Ty::Column, "alias"));
+        let is_struct = |it| self.function_call(it).is_some_and(|(it, _)| it.names_fields());
+        if let Some(outer) =
+            self.outer_columns(column).skip(1).find(|it| is_aliased(it) || is_struct(it))
+        {
+            return is_aliased(outer);
+        }
+        match self.consumer(column) {
+            Some(call) => {
+                matches!(call.member.work, Work::Derive | Work::Filter | Work::Join | Work::Sort)
+            }
+            None => {
+                depth < 3
+                    && self
+                        .outer_columns(column)
+                        .last()
+                        .and_then(|it| self.uses_of(it))
+                        .is_some_and(|uses| {
+                            !uses.is_empty() && uses.iter().all(|it| self.hides_name(it, depth + 1))
+                        })
+            }
+        }
+    }
+
+    /// Each column that the file names, as the name's expression and the column's.
+    pub fn named_columns(&self) -> impl Iterator<Item = (&'a Expr, &'a Expr)> {
+        self.calls.iter().flat_map(|call| match (call.member.name, call.arguments.args.first()) {
+            ("withColumn", _) => Vec::from_iter(call.argument("colName").zip(call.argument("col"))),
+            ("withColumns", Some(Expr::Dict(dict))) => {
+                dict.iter().filter_map(|it| Some((it.key.as_ref()?, &it.value))).collect()
+            }
+            ("withColumns", Some(Expr::DictComp(it))) => {
+                Vec::from_iter(it.key.as_deref().zip(Some(&*it.value)))
+            }
+            ("alias", Some(name)) if call.member.on == Ty::Column => vec![(name, call.receiver)],
+            _ => Vec::new(),
+        })
+    }
+
+    /// The value in `F.lit(value)`.
+    pub fn literal_in(&self, expr: &'a Expr) -> Option<&'a Expr> {
+        self.function_call(expr).filter(|(it, _)| it.name == "lit")?.1.args.first()
+    }
+
+    /// The Spark type of a Column or a literal, in lower-case DDL, where the expression alone shows it.
+    pub fn data_type(&self, expr: &'a Expr) -> Option<String> {
+        let expr = self.ancestry(expr).find(|it| !it.is_name_expr())?;
+        if let Some(call) = self.spark_call(expr) {
+            return match call.member.name {
+                "cast" => self.type_name(call.argument("dataType")?),
+                "alias" => self.data_type(call.receiver),
+                "substr" => Some("string".into()),
+                _ => None,
+            };
+        }
+        let known = match (expr, number(expr), self.function_call(expr)) {
+            (_, Some(Number::Int(it)), _) => {
+                if it.as_i32().is_some() {
+                    "int"
+                } else {
+                    "bigint"
+                }
+            }
+            (_, Some(_), _) => "double",
+            (Expr::StringLiteral(_) | Expr::FString(_), ..) => "string",
+            (Expr::BooleanLiteral(_) | Expr::Compare(_), ..) => "boolean",
+            (Expr::BinOp(it), ..)
+                if it.op == Operator::Mult && self.data_type(&it.left)? == "double" =>
+            {
+                "double"
+            }
+            (_, _, Some((function, _))) if function.name == "lit" => {
+                return self.data_type(self.literal_in(expr)?);
+            }
+            (_, _, Some((function, _))) => spark::result_type(function.name)?,
+            _ => return None,
+        };
+        Some(known.to_string())
+    }
+
+    /// A type given as DDL or as an object without parameters, such as `T.LongType()`.
+    pub fn type_name(&self, expr: &'a Expr) -> Option<String> {
+        let Some(call) = self.constant(expr)?.as_call_expr() else {
+            let name = self.string_value(expr)?.to_lowercase();
+            return Some(spark::ddl_name(&name).map_or(name, String::from));
+        };
+        let class = self
+            .last_name(&call.func)
+            .filter(|_| self.ty(&call.func) == Ty::Types && call.arguments.is_empty())?;
+        spark::ddl_name(&class.strip_suffix("Type")?.to_lowercase()).map(String::from)
+    }
+}
+
+/// Keeps a variable that a long script reuses everywhere from costing quadratic time.
+const MAX_READS: usize = 200;

@@ -83,7 +83,7 @@ def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
     print(*(it for it in log if it.startswith("Applied")))
     if run.returncode not in (0, 2):
         yield f"exit {run.returncode}"
-    yield from (it for it in log if it.startswith("error") and "syntax error" not in it)
+    yield from (it for it in log if it.startswith(("error", "thread")) and "syntax error" not in it)
     again = sparkfix(written, "--diff").stdout.decode().splitlines()
     yield from (f"a second run changes {it[6:]}" for it in again if it.startswith("+++ b/"))
 

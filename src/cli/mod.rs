@@ -89,11 +89,13 @@ fn run(args: &Args) -> Result<u8> {
     }
     name_what_was_skipped(&run);
     if let Some(path) = report_path {
+        let with_layout =
+            config.rules_for(&working).iter().any(|it| it.rule.card.name == "project-layout");
         let absolute = working.join(&path);
         let link = |file: &str| {
             workspace::relative(absolute.parent().unwrap_or(&working), &working.join(file))
         };
-        workspace::write_report(&absolute, &report::improvements(&run, &link))
+        workspace::write_report(&absolute, &report::improvements(&run, with_layout, &link))
             .with_context(|| path.display().to_string())?;
         let _ = writeln!(io::stderr(), "Wrote {}.", printable(&path.to_string_lossy()));
     }

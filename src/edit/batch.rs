@@ -50,13 +50,14 @@ impl Batch {
             // `return"x"` must not become `returnX`.
             let is_word = |c: char| c.is_alphanumeric() || c == '_';
             let fuses = |a: &str, b: &str| a.ends_with(is_word) && b.starts_with(is_word);
-            result.extend(fuses(&result, &edit.text).then_some(' '));
+            let old = &text[edit.range];
+            result.extend((!old.starts_with(is_word) && fuses(&result, &edit.text)).then_some(' '));
             moves
                 .push((edit.range, TextRange::at(TextSize::of(&result), TextSize::of(&edit.text))));
             result.push_str(&edit.text);
             copied = edit.range.end();
             result.extend(
-                (!edit.range.is_empty() && fuses(&edit.text, &text[copied.to_usize()..]))
+                (old.ends_with(|c| !is_word(c)) && fuses(&edit.text, &text[copied.to_usize()..]))
                     .then_some(' '),
             );
         }

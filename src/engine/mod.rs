@@ -15,11 +15,11 @@ use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 
 pub use examples::failed_examples;
-pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy};
+pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles};
 
 use crate::edit::Moves;
 use crate::rewrite::Rewriter;
-use crate::rules::Enabled;
+use crate::rules::{Enabled, Phase};
 use crate::semantic::Model;
 use crate::settings::Surroundings;
 use crate::source::{Document, Program};
@@ -95,6 +95,7 @@ fn settle<'p>(
     let mut program = Cow::Borrowed(original);
     let mut history: Vec<Moves> = Vec::new();
     let (mut promise, mut tidied) = (None::<guarantees::Promise>, 0);
+    let mut used_imports = Vec::new();
     for _ in 0..MAX_PASSES {
         let step = {
             let tree = Tree::new(&program, &parsed)?;
@@ -107,12 +108,26 @@ fn settle<'p>(
             outcome.after = Measures::of(&model, pass.len());
             if history.is_empty() {
                 outcome.before = outcome.after;
+                outcome.roles = if task.excerpts { Roles::of(&model) } else { Roles::default() };
             }
             let mut step =
                 if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
+            if step.is_some() && history.is_empty() {
+                used_imports = rewriter.used_imports();
+            } else if step.is_none() {
+                step = pass.clean_up(
+                    rewriter.drop_unused_imports(&used_imports),
+                    Phase::Imports,
+                    one_by_one,
+                );
+            }
             if step.is_none() && !history.is_empty() && tidied < TIDY_ROUNDS {
                 tidied += 1;
-                step = pass.lay_out(tidy::repairs(&rewriter, original, &history), one_by_one);
+                step = pass.clean_up(
+                    tidy::repairs(&rewriter, original, &history),
+                    Phase::Layout,
+                    one_by_one,
+                );
             }
             if step.is_none() {
                 let (placed_in, history) = if task.mode == Mode::Preview {

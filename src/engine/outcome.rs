@@ -17,6 +17,29 @@ pub struct Outcome {
     pub broken_cells: Vec<BrokenCell>,
     pub before: Measures,
     pub after: Measures,
+    pub roles: Roles,
+}
+
+/// What a file does, for the report's map of the project.
+#[derive(Clone, Copy, Default)]
+pub struct Roles {
+    pub schemas: bool,
+    pub transforms: bool,
+    pub reads: bool,
+    pub writes: bool,
+    pub starts_session: bool,
+}
+
+impl Roles {
+    pub(super) fn of(model: &Model) -> Self {
+        Self {
+            schemas: model.uses_spark() && model.text.contains("StructType("),
+            transforms: !model.transforms().is_empty(),
+            reads: model.calls.iter().any(|it| it.reads_storage()),
+            writes: model.calls.iter().any(|it| it.writes_storage()),
+            starts_session: model.calls_to(Ty::Builder, "getOrCreate").next().is_some(),
+        }
+    }
 }
 
 pub struct Diagnostic {

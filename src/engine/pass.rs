@@ -87,13 +87,12 @@ impl<'a> Pass<'a> {
         self.step(batch, promise)
     }
 
-    /// Applies edits that change nothing but layout.
-    pub fn lay_out(&self, edits: Vec<Edit>, one_by_one: bool) -> Option<Step> {
+    /// Applies the engine's own edits, which no finding asked for.
+    pub fn clean_up(&self, edits: Vec<Edit>, phase: Phase, one_by_one: bool) -> Option<Step> {
         let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
         for fix in edits.into_iter().map(Fix::from) {
-            if batch.has_room_for(&fix.edits) && (!one_by_one || self.is_sound(&fix, Phase::Layout))
-            {
-                self.add(&fix, Phase::Layout, &mut batch, &mut promise);
+            if batch.has_room_for(&fix.edits) && (!one_by_one || self.is_sound(&fix, phase)) {
+                self.add(&fix, phase, &mut batch, &mut promise);
             }
         }
         self.step(batch, promise)

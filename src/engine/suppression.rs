@@ -95,8 +95,9 @@ impl<'a> Suppressions<'a> {
                 !self.is_frozen(edit.range),
                 "`# fmt: off`, `# fmt: skip` or a parameters cell protects the code",
             )?;
-            let moves_code =
-                edit.draft_at.is_some() && edit.shared_rank.is_none() && phase != Phase::Layout;
+            let moves_code = edit.draft_at.is_some()
+                && (edit.shared_rank.is_none() || !edit.range.is_empty())
+                && phase != Phase::Layout;
             require(
                 !moves_code || self.on(edit.range).next().is_none(),
                 "code would move away from its suppression comment",

@@ -244,18 +244,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                 Edit::insert(line.start(), comments).drafted(rewriter.indentation(line.start())),
             );
         }
-        let is_gone = |name: &&Expr| {
-            !fix.edits
-                .iter()
-                .any(|edit| crate::source::words(&edit.text).any(|it| it == rewriter.source(name)))
-        };
-        let names = self
-            .dropped
-            .iter()
-            .flat_map(|it| rewriter.nodes_in(*it))
-            .filter_map(|it| it.expr().filter(|it| it.is_name_expr()));
-        let gone = names.filter(is_gone).map(Ranged::range).collect_vec();
-        Ok(fix.with(rewriter.drop_imports_used_only_in(&gone)))
+        Ok(fix)
     }
 }
 

@@ -1,12 +1,14 @@
 //! IMPROVEMENTS.md: what changed and why, and what is left.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::escape::{fenced, markdown, message, url};
 use super::{FileReport, Run, Tally, count};
-use crate::engine::{Diagnostic, Excerpt, Measures, Mode, Remedy};
+use crate::engine::{Diagnostic, Excerpt, Measures, Mode, Remedy, Roles};
+use crate::settings::is_test;
 
 /// The first line. A file that lacks it is somebody else's.
 pub const MARKER: &str =
@@ -16,7 +18,7 @@ pub const MARKER: &str =
 const MAX_LISTED: usize = 15;
 
 /// `link` gives the way from the report to a file.
-pub fn improvements(run: &Run, link: &dyn Fn(&str) -> String) -> String {
+pub fn improvements(run: &Run, with_layout: bool, link: &dyn Fn(&str) -> String) -> String {
     let tallies = run.tallies();
     let report = Report { run, link };
     let sections = [
@@ -27,6 +29,7 @@ pub fn improvements(run: &Run, link: &dyn Fn(&str) -> String) -> String {
             tallies.iter().filter(|it| it.fixed > 0).map(|it| report.change(it)).collect(),
         ),
         section("What is left", report.left(&tallies)),
+        section("Project layout", if with_layout { report.layout() } else { Vec::new() }),
         section("Skipped", report.skipped()),
     ];
     sections.concat().join("\n")
@@ -197,6 +200,33 @@ impl Report<'_> {
             )
         });
         sections.collect()
+    }
+
+    /// Where each part of a conventional layout is today.
+    fn layout(&self) -> Vec<String> {
+        type Part = (&'static str, fn(&Roles) -> bool);
+        let parts: [Part; 5] = [
+            ("`schemas`: every `StructType` and DDL string", |it| it.schemas),
+            (
+                "`transformations`: functions from frames to frames, each with a `_data` and a `_test` file",
+                |it| it.transforms,
+            ),
+            ("`readers`: where data comes from", |it| it.reads),
+            ("`writers`: where data goes", |it| it.writes),
+            ("`tasks/`: one entry point for each job, which only connects the others", |it| {
+                it.starts_session
+            }),
+        ];
+        let sections = parts.map(|(title, has)| {
+            let files = self
+                .run
+                .files
+                .iter()
+                .filter(|it| has(&it.outcome.roles) && !is_test(Path::new(&it.path)));
+            let list = capped(files.map(|it| self.file_link(&it.path)).collect(), "file");
+            format!("{title}. Now in:\n\n{}", if list.is_empty() { "- no file\n" } else { &list })
+        });
+        sections.into()
     }
 
     fn skipped(&self) -> Vec<String> {

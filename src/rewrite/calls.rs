@@ -88,7 +88,54 @@ impl<'a> Rewriter<'a> {
         Ok(Edit::delete(range))
     }
 
-    /// Defines `name` as `value` above the statement of `line`.
+    /// A dict of `entries`, one on each line, with the comments of `range` beside their entries.
+    pub fn dict_of(&self, entries: &[(&'a Expr, &'a Expr)], range: TextRange) -> String {
+        let comments = |from, to| -> String {
+            let comments = self.comments_in(TextRange::new(from, to)).iter();
+            comments
+                .flat_map(|it| {
+                    [if self.starts_line(it.start()) { "\n" } else { "  " }, self.source(it)]
+                })
+                .collect()
+        };
+        let (mut text, mut from) = ("{".to_string(), range.start());
+        for (key, value) in entries {
+            let [key_text, value_text] = [(key, Binds::Or), (value, Binds::IfElse)]
+                .map(|(it, needs)| self.operand(it, needs));
+            text +=
+                &format!("{}\n{key_text}: {value_text},", comments(from, value.start().max(from)));
+            from = value.end().max(key.end());
+        }
+        text + &comments(from, range.end()) + "\n}"
+    }
+
+    /// Replaces parts of statements with drafts, and lays those statements out anew.
+    pub fn redraft_parts(&self, parts: &[(TextRange, String)]) -> Attempt<Vec<Edit>> {
+        let mut drafts: Vec<(TextRange, TextSize, String)> = Vec::new();
+        for (range, text) in parts {
+            require(
+                !self.is_in_formatted_string(range.start()),
+                "it is inside a formatted string",
+            )?;
+            let lines = self
+                .logical_line(range.start())
+                .cover(self.logical_line(range.end() - TextSize::new(1)));
+            if drafts.last().is_none_or(|(last, ..)| last.start() != lines.start()) {
+                drafts.push((lines, lines.start(), String::new()));
+            }
+            if let Some((_, copied, draft)) = drafts.last_mut() {
+                draft.extend([self.source(TextRange::new(*copied, range.start())), text]);
+                *copied = range.end();
+            }
+        }
+        let edits = drafts.into_iter().map(|(lines, copied, draft)| {
+            self.redraft(lines, draft + self.source(TextRange::new(copied, lines.end())))
+        });
+        // Each finding in a statement carries the whole statement's rewrite.
+        Ok(edits.map(|it| it.shared(u8::MAX)).collect())
+    }
+
+    /// Inserts drafted assignments above the statement of `line`.
     pub fn assign_above(&self, line: TextRange, definitions: &str) -> Edit {
         Edit::insert(line.start(), definitions).drafted(self.indentation(line.start()))
     }

@@ -6,29 +6,49 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::Rewriter;
-use crate::edit::{Edit, Fix};
-use crate::semantic::Origin;
-use crate::syntax::Node;
+use crate::edit::Edit;
+use crate::semantic::{Origin, Symbol};
+use crate::syntax::NodeId;
 
 impl<'a> Rewriter<'a> {
-    /// Removes each import whose every use lies in `removed`, unless another file may rely on it.
-    pub fn drop_imports_used_only_in(&self, removed: &[TextRange]) -> Fix {
-        let is_removed = |range: TextRange| removed.iter().any(|it| it.contains_range(range));
-        let names = removed.iter().flat_map(|range| self.nodes_in(*range)).filter_map(Node::expr);
-        let symbols =
-            names.filter_map(|name| self.scopes.symbol(name)).unique_by(|it| (it.name, it.scope));
-        let unused = symbols.filter(|symbol| {
-            symbol.reads.iter().all(|it| is_removed(it.range())) && !self.is_exposed(symbol)
-        });
-        let imports = unused.flat_map(|symbol| {
-            let imports =
-                self.scopes.bindings_of(symbol).filter(|it| matches!(it.origin, Origin::Import(_)));
-            imports.map(|binding| (binding.node, symbol.name))
-        });
-        let by_statement = imports.into_group_map().into_iter().sorted_by_key(|(node, _)| *node);
-        Fix::new(by_statement.flat_map(|(node, names)| {
-            self.drop_aliases(self.statement(node), |name| names.contains(&name))
-        }))
+    /// The imported names that the code reads.
+    pub fn used_imports(&self) -> Vec<String> {
+        let imported = self.scopes.symbols.iter().filter(|it| self.imports_of(it).next().is_some());
+        imported.filter(|it| !it.reads.is_empty()).map(|it| it.name.to_string()).collect()
+    }
+
+    fn imports_of(&self, symbol: &Symbol) -> impl Iterator<Item = NodeId> {
+        self.scopes
+            .bindings_of(symbol)
+            .filter(|it| matches!(it.origin, Origin::Import(_)))
+            .map(|it| it.node)
+    }
+
+    /// Removes the imports of `names` that nothing reads any more, here or in another file.
+    pub fn drop_unused_imports(&self, names: &[String]) -> Vec<Edit> {
+        let is_read = |name: &str| {
+            self.scopes.symbols.iter().any(|it| it.name == name && !it.reads.is_empty())
+        };
+        let unread = self
+            .scopes
+            .symbols
+            .iter()
+            .filter(|it| it.reads.is_empty() && names.iter().any(|name| name == it.name));
+        // A name in quotes may be an annotation, or part of `__all__`.
+        let is_quoted = |name: &str| {
+            ['"', '\''].iter().any(|quote| self.text.contains(&format!("{quote}{name}{quote}")))
+        };
+        let unused =
+            unread.filter(|it| !is_read(it.name) && !is_quoted(it.name) && !self.is_exposed(it));
+        let by_statement = unused
+            .flat_map(|symbol| self.imports_of(symbol).map(|node| (node, symbol.name)))
+            .into_group_map();
+        let in_order = by_statement.into_iter().sorted_by_key(|(node, _)| *node);
+        in_order
+            .flat_map(|(node, names)| {
+                self.drop_aliases(self.statement(node), |name| names.contains(&name))
+            })
+            .collect()
     }
 
     /// Removes names from an import, or the statement if none is left.

@@ -1,8 +1,10 @@
 //! The rules. Each has a card in `codemods/`; those that need code have a file here.
 
 mod card;
+mod connect;
 mod correctness;
 mod performance;
+mod streaming;
 mod strict;
 mod style;
 
@@ -11,6 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{anyhow, ensure};
+use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 use serde_json::Value;
 
@@ -19,12 +22,18 @@ pub use card::{Card, Example, Harm, Phase, Tier};
 use crate::edit::{Attempt, Fix, require};
 use crate::pattern::{Match, Pattern};
 use crate::rewrite::Rewriter;
-use crate::syntax::MethodCall;
+use crate::syntax::{MethodCall, id};
 
 type Check = fn(&Context);
 
-const CHECKS: &[&[(&str, Check)]] =
-    &[style::CHECKS, correctness::CHECKS, performance::CHECKS, strict::CHECKS];
+const CHECKS: &[&[(&str, Check)]] = &[
+    style::CHECKS,
+    correctness::CHECKS,
+    performance::CHECKS,
+    streaming::CHECKS,
+    connect::CHECKS,
+    strict::CHECKS,
+];
 
 pub const DEFAULT_CATEGORIES: &[&str] =
     &["style", "correctness", "performance", "streaming", CUSTOM];
@@ -131,13 +140,13 @@ impl<'a> std::ops::Deref for Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// Where the card's patterns match.
+    /// Where the card's patterns match. Of several that match one expression, the first counts.
     pub fn matches(&self) -> impl Iterator<Item = Match<'a, 'a>> {
         let rule = &self.enabled.rule;
         let patterns = rule
             .patterns
             .get_or_init(|| rule.card.patterns().expect("the built-in patterns are valid"));
-        patterns.iter().flat_map(|pattern| pattern.matches(self))
+        patterns.iter().flat_map(|pattern| pattern.matches(self)).unique_by(|it| id(it.expr))
     }
 
     /// Reports a match with the card's message and rewrite. `tier` overrides the card's safety.

@@ -1,9 +1,10 @@
 //! Calls of Spark's methods, and chains of them.
 
+use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::Model;
+use super::{Binding, Model, Origin};
 use crate::spark::{Member, Ty, Work};
 use crate::syntax::{MethodCall, id, unwind};
 
@@ -30,6 +31,15 @@ impl<'a> SparkCall<'a> {
     /// The argument for the parameter `name`, passed by position or by keyword.
     pub fn argument(&self, name: &str) -> Option<&'a Expr> {
         self.member.signature.argument(self.call.arguments, name)
+    }
+
+    pub fn reads_storage(&self) -> bool {
+        self.member.work == Work::Read
+            && !matches!(self.member.name, "createDataFrame" | "range" | "sql")
+    }
+
+    pub fn writes_storage(&self) -> bool {
+        self.member.work == Work::Action && matches!(self.member.on, Ty::Writer | Ty::StreamWriter)
     }
 
     /// Whether it is a call on a DataFrame, grouped or not, rather than on a reader or a Column.
@@ -95,6 +105,43 @@ impl<'a> Model<'a> {
     /// The calls that made `expr`, last first, followed through variables.
     pub fn lineage(&self, expr: &'a Expr) -> impl Iterator<Item = SparkCall<'a>> {
         self.ancestry(expr).filter_map(|expr| self.spark_call(expr))
+    }
+
+    /// Like [`Self::lineage`], and into the helpers of this file. Good for evidence, not for proof.
+    pub fn history(&self, expr: &'a Expr) -> impl Iterator<Item = SparkCall<'a>> {
+        self.trace(expr).filter_map(|expr| self.spark_call(expr))
+    }
+
+    /// Like [`Self::ancestry`], and on into a helper's one result and out to its one caller.
+    pub fn trace(&self, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        let across = |expr: &'a Expr| {
+            if let Expr::Call(call) = expr {
+                return self
+                    .results_of(self.function_defined_as(&call.func)?)
+                    .into_iter()
+                    .exactly_one()
+                    .ok();
+            }
+            let [&Binding { origin: Origin::Parameter(parameter), node, .. }] =
+                self.reaching(expr)[..]
+            else {
+                return None;
+            };
+            let function = self.node(node).stmt()?.as_function_def_stmt()?;
+            let [caller] =
+                self.scopes.resolve(&function.name, self.scopes.scope_of(node))?.reads[..]
+            else {
+                return None;
+            };
+            let call = self
+                .parent_expr(caller)?
+                .as_call_expr()
+                .filter(|it| id(&*it.func) == id(caller))?;
+            call.arguments
+                .find_argument_value(&parameter.name, function.parameters.index(&parameter.name)?)
+        };
+        std::iter::successors(Some(expr), move |it| self.ancestry(it).nth(1).or_else(|| across(it)))
+            .take(MAX_LINEAGE)
     }
 
     /// `expr`, then each expression that it is built on, followed through variables.

@@ -7,6 +7,7 @@ mod flow;
 mod frames;
 mod infer;
 mod reads;
+mod runs;
 mod scopes;
 mod usage;
 mod values;

@@ -1,5 +1,6 @@
 //! The columns that a Column expression reads, and what else ties it to its place in a plan.
 
+use itertools::Itertools;
 use ruff_python_ast::{Arguments, Expr};
 
 use super::{Env, Model, Text, Value};
@@ -19,6 +20,16 @@ pub struct Reads<'a> {
 }
 
 impl<'a> Reads<'a> {
+    /// Whether this expression can share a projection with an earlier one that writes `written`.
+    pub fn can_join(&self, earlier: &Reads, written: &Text) -> bool {
+        self.barrier.or(earlier.barrier).is_none()
+            && self.opaque.is_empty()
+            && !self.may_read(written)
+            && self.windows.iter().chain(&earlier.windows).all_equal()
+            // What is not in view may be a generator, or a window of its own.
+            && earlier.opaque.iter().all(|it| !it.is_call_expr() && self.windows.is_empty())
+    }
+
     pub fn may_read(&self, written: &Text) -> bool {
         self.columns.iter().any(|(name, _)| name.may_read(written))
     }

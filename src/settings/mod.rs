@@ -58,12 +58,29 @@ pub trait Neighbours {
 
     /// A `%run` target that cannot be found, so that its names are unknown.
     fn missing(&self, own_runs: &[String]) -> Option<String>;
+
+    /// `None` outside a project.
+    fn project(&self) -> Option<ProjectFacts>;
 }
 
-/// The neighbours of a file that has none.
+/// The project, as one of its files sees it.
+pub struct ProjectFacts {
+    /// Another module, not a test, that defines a schema.
+    pub other_schema_module: Option<String>,
+    /// A test imports this file or is named after it.
+    pub is_tested: bool,
+    /// True for one file only, so that it is said once.
+    pub lacks_readme: bool,
+}
+
+/// The neighbours of a file that is a whole project.
 pub struct Alone;
 
 impl Neighbours for Alone {
+    fn project(&self) -> Option<ProjectFacts> {
+        Some(ProjectFacts { other_schema_module: None, is_tested: false, lacks_readme: false })
+    }
+
     fn is_linked(&self) -> bool {
         false
     }
@@ -96,12 +113,17 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     pub fn is_test(&self) -> bool {
-        self.path.iter().filter_map(|part| part.to_str()).any(|part| {
-            let stem = part.split('.').next().unwrap_or(part);
-            matches!(stem, "test" | "tests" | "conftest")
-                || stem.starts_with("test_")
-                || stem.ends_with("_test")
-                || stem.ends_with("_tests")
-        })
+        is_test(self.path)
     }
+}
+
+/// Whether a path inside a project is a test's.
+pub fn is_test(path: &std::path::Path) -> bool {
+    path.iter().filter_map(|part| part.to_str()).any(|part| {
+        let stem = part.split('.').next().unwrap_or(part);
+        matches!(stem, "test" | "tests" | "conftest")
+            || stem.starts_with("test_")
+            || stem.ends_with("_test")
+            || stem.ends_with("_tests")
+    })
 }

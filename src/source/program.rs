@@ -71,6 +71,15 @@ impl Program {
         Self { text, cells, opaque: self.opaque.clone(), runs: self.runs.clone(), ..*self }
     }
 
+    /// The line of `offset`, as [`Position`] counts it.
+    pub fn line_of(&self, offset: TextSize) -> usize {
+        let cell = self.cell_at(offset);
+        memchr::memchr_iter(b'\n', self.text[TextRange::new(cell.range.start(), offset)].as_bytes())
+            .count()
+            + cell.lines_above
+            + 1
+    }
+
     pub fn locator(&self) -> impl Fn(TextSize) -> Position {
         let index = std::cell::LazyCell::new(|| LineIndex::from_source_text(&self.text));
         move |offset| {

@@ -1,6 +1,7 @@
 //! What imports and well-known names stand for.
 
 use super::{Ty, function, member};
+use crate::settings::Version;
 
 /// A file with none of these holds no Spark code, and is not parsed.
 pub const TRIGGER_WORDS: &[&str] = &[
@@ -101,4 +102,17 @@ pub fn by_convention(name: &str) -> Ty {
 /// Whether a star import of `module` is known to bind nothing but Spark's names and class names.
 pub fn has_known_names(module: &str) -> bool {
     module.starts_with("pyspark") || module.starts_with("awsglue")
+}
+
+/// For a member that Spark Connect lacked at first: the version that added it, if any has.
+pub fn connect_support(member: &str) -> Option<Option<Version>> {
+    Some(match member {
+        "sparkContext" | "rdd" | "_jvm" | "_jdf" | "_jc" | "_jsc" | "_sc" | "_jsparkSession" => {
+            None
+        }
+        "foreach" | "foreachPartition" | "checkpoint" | "localCheckpoint" => Some(Version(4, 0)),
+        "toJSON" => Some(Version(4, 2)),
+        "newSession" => Some(Version(4, 3)),
+        _ => return None,
+    })
 }

@@ -10,9 +10,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
-use super::disk::{normalised, read};
+use super::disk::{normalised, read, relative};
 use super::folders::walk;
-use crate::settings::Neighbours;
+use crate::settings::{Neighbours, ProjectFacts, is_test};
 use crate::source::{Document, words};
 
 pub struct Project {
@@ -36,6 +36,8 @@ struct File {
     /// The files that import this one, and what they take.
     importers: Vec<(usize, Import)>,
     missing: Option<String>,
+    has_schema: bool,
+    mentions_spark: bool,
     code: OnceLock<(String, FxHashSet<String>)>,
 }
 
@@ -71,6 +73,8 @@ impl Graph {
         let named = |name: &str| by_name.get(name).cloned().unwrap_or_default();
         for (index, path) in paths.iter().enumerate() {
             let (code, runs) = code_of(path);
+            files[index].mentions_spark = code.contains("pyspark");
+            files[index].has_schema = code.contains("StructType(");
             let mut included = Vec::new();
             for run in runs {
                 // A workspace path cannot be followed, so any notebook of that name may be meant.
@@ -233,6 +237,36 @@ impl<'l> Linked<'l> {
 }
 
 impl Neighbours for Linked<'_> {
+    fn project(&self) -> Option<ProjectFacts> {
+        let (root, (graph, own)) = (&self.entry.folder.project.as_ref()?.root, self.own()?);
+        let inside = |file: &File| relative(root, &file.path);
+        let is_test = |file: &File| is_test(file.path.strip_prefix(root).unwrap_or(&file.path));
+        let name = module_name(&self.entry.path);
+        let is_named_after = |file: &File| {
+            [format!("test_{name}"), format!("{name}_test")]
+                .iter()
+                .any(|it| it == module_name(&file.path))
+        };
+        let mut schemas = graph
+            .files
+            .iter()
+            .filter(|it| it.has_schema && it.path != self.entry.path && !is_test(it));
+        let has_readme = || {
+            std::fs::read_dir(root)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|it| it.file_name().to_string_lossy().to_lowercase().starts_with("readme"))
+        };
+        Some(ProjectFacts {
+            other_schema_module: schemas.next().map(inside),
+            is_tested: graph.files[own].importers.iter().any(|(it, _)| is_test(&graph.files[*it]))
+                || graph.files.iter().any(is_named_after),
+            lacks_readme: graph.files.iter().position(|it| it.mentions_spark) == Some(own)
+                && !has_readme(),
+        })
+    }
+
     fn is_linked(&self) -> bool {
         self.relatives().next().is_some()
     }

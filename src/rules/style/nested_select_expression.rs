@@ -47,9 +47,12 @@ fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
     let (name, claim) = cx
         .fresh(candidates, cx.scopes.scope_of(id(value)))
         .ok_or("no meaningful name is free for it")?;
-    let old = ruff_text_size::TextRange::new(alias.expr.start(), alias.name.start());
+    let old = alias.expr.range();
     let definition =
         format!("{}{name} = ({})\n", cx.loose_comments(old, &[value.range()]), cx.source(value));
-    Ok(Fix::new([cx.assign_above(line, &definition), Edit::replace(old, format!("{name}."))])
-        .with(claim))
+    Ok(Fix::new([
+        cx.assign_above(line, &definition),
+        Edit::replace(old, format!("{name}.alias({})", cx.source(&alias.arguments.args[0]))),
+    ])
+    .with(claim))
 }

@@ -259,10 +259,8 @@ fn reduce<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof) -> Attempt {
     let [before, after] = [(line.start(), whole.start()), (whole.end(), line.end())]
         .map(|(a, b)| cx.source(TextRange::new(a, b)));
     draft.extend([before, &value, after]);
-    let callee = whole.as_call_expr().map_or(whole, |it| &it.func);
-    Ok(Fix::from(cx.redraft(line, draft))
-        .with(fix)
-        .with(cx.drop_imports_used_only_in(&[callee.range()])))
+
+    Ok(Fix::from(cx.redraft(line, draft)).with(fix))
 }
 
 fn collect<'a>(cx: &Context<'a>, each: &Loop<'a>, stmt: &'a StmtFor, proof: &Proof<'a>) -> Attempt {

@@ -117,10 +117,14 @@ impl<'a> Loop<'a> {
 
     /// After the fix the frame stays as it was until the loop ends, so nothing else may look at it.
     fn other_mentions(&mut self, cx: &Context<'a>) -> Attempt<()> {
-        let stored = cx.value_of(self.iterable).filter(|it| it.is_generator_expr());
+        // A generator evaluates only its first iterable at once.
+        let stored = cx.value_of(self.iterable).and_then(Expr::as_generator_expr);
+        let is_deferred = |it: &Expr| {
+            self.is_frame(cx, it)
+                && stored.is_some_and(|own| !cx.contains(id(&own.generators[0].iter), id(it)))
+        };
         require(
-            !stored
-                .is_some_and(|it| cx.exprs_in(it).filter(|it| self.is_frame(cx, it)).count() > 1),
+            !stored.is_some_and(|it| cx.exprs_in(it).any(is_deferred)),
             "its generator looks at the frame while the loop changes it",
         )?;
         let is_lazy = self.iterable.is_generator_expr();

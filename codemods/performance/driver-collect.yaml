@@ -1,0 +1,19 @@
+summary: "`collect`, `toPandas` or `toLocalIterator` on a frame that nothing bounds."
+why: |
+  Every row goes to one process. That works until the data grows, and then the driver runs out of
+  memory.
+harm: failure
+skip-tests: true
+examples:
+  - before: |
+      trips = spark.read.parquet(path).toPandas()
+  - about: For one row
+    unsafe: true
+    before: |
+      newest = trips.orderBy("at").collect()[0]
+    after: |
+      newest = trips.orderBy("at").first()
+leaves:
+  - because: A `limit`, an aggregation or a `distinct` bounds it.
+    code: |
+      sample = spark.read.parquet(path).limit(100).toPandas()

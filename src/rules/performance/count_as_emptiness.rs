@@ -1,0 +1,47 @@
+use ruff_python_ast::Expr;
+
+use crate::rules::{Context, Tier};
+use crate::spark::{Ty, Work};
+
+pub fn check(cx: &Context) {
+    if !cx.calls.iter().any(|it| it.name == "count") && !cx.text.contains("isEmpty") {
+        return;
+    }
+    // `count` evaluates every row, and so fills caches, observations and accumulators.
+    let is_watched =
+        ["cache", "persist", "observe", "udf", "accumulator"].iter().any(|it| cx.text.contains(it));
+    for found in cx.matches() {
+        let is_exact = !is_watched && found.get("DF").is_some_and(|it| is_in_view(cx, it, 0));
+        cx.report_match(&found, is_exact.then_some(Tier::Safe));
+    }
+}
+
+/// Whether a frame is nothing but built-in steps on data that is read here.
+fn is_in_view<'a>(cx: &Context<'a>, frame: &'a Expr, depth: usize) -> bool {
+    let mut steps = cx
+        .lineage(frame)
+        .take_while(|it| it.member.on != Ty::Reader || it.member.work == Work::Read)
+        .peekable();
+    let is_plain = |argument: &'a Expr| match cx.ty(argument) {
+        Ty::DataFrame => depth < 3 && is_in_view(cx, argument, depth + 1),
+        Ty::Column => {
+            cx.is_pure(argument) && cx.reads(argument, &Default::default()).opaque.is_empty()
+        }
+        ty => ty != Ty::Foreign && ty != Ty::Unknown,
+    };
+    while let Some(step) = steps.next() {
+        let is_read =
+            step.member.work == Work::Read && step.member.on == Ty::Reader && step.name != "table";
+        if !is_read
+            && !(step.member.is_pure
+                && step.name != "table"
+                && step.arguments.args.iter().all(is_plain))
+        {
+            return false;
+        }
+        if steps.peek().is_none() {
+            return step.member.work == Work::Read;
+        }
+    }
+    false
+}

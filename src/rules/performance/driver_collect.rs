@@ -1,0 +1,61 @@
+use ruff_python_ast::Expr;
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::edit::{Edit, Fix};
+use crate::rules::Context;
+use crate::spark::{Ty, Work};
+
+pub fn check(cx: &Context) {
+    for call in cx
+        .calls
+        .iter()
+        .filter(|it| matches!(it.member.name, "collect" | "toPandas" | "toLocalIterator"))
+    {
+        let steps: Vec<_> = cx.history(call.receiver).collect();
+        let may_bound =
+            |work| matches!(work, Work::Limit | Work::Aggregate | Work::Dedup | Work::Custom);
+        if steps.iter().any(|it| may_bound(it.member.work)) {
+            continue;
+        }
+        let index = cx
+            .parent_expr(call.expr)
+            .filter(|it| matches!(it, Expr::Subscript(it) if cx.source(&*it.slice) == "0"));
+        let has_aggregate = || {
+            steps
+                .iter()
+                .filter(|it| it.name == "select")
+                .flat_map(|it| &it.arguments.args)
+                .any(|it| cx.reads(it, &Default::default()).barrier.is_some())
+        };
+        // A filter may well pick a few rows, and only a read shows that the data is not local.
+        let source = steps.iter().find(|it| {
+            it.member.work == Work::Read && (it.member.on == Ty::Reader || it.name == "table")
+        });
+        match (index.filter(|_| call.name == "collect"), source) {
+            _ if has_aggregate() => {}
+            (Some(index), _)
+                if steps.iter().all(|it| it.name != "sql" && it.name != "createDataFrame")
+                    && !steps.is_empty() =>
+            {
+                let fix = Fix::from(Edit::replace(
+                    TextRange::new(call.name.start(), index.end()),
+                    "first()",
+                ));
+                cx.propose(
+                    call.own_range(),
+                    "`collect()[0]` brings every row to the driver to keep one; use `first()`",
+                    Ok(fix.risking("gives `None` instead of raising when there is no row")),
+                );
+            }
+            (_, Some(source)) if !steps.iter().any(|it| it.member.work == Work::Filter) => {
+                let message = format!(
+                    "`{}` brings all that line {} reads into the driver's memory; filter, aggregate or `limit` first",
+                    call.name,
+                    cx.program.line_of(source.name.start())
+                );
+                cx.report(call.own_range(), message);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,209 @@
+use itertools::Itertools;
+use ruff_python_ast::{Expr, OperatorPrecedence as Binds, Stmt, StmtFor};
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::edit::{Attempt, Fix, require};
+use crate::rules::Context;
+use crate::semantic::{Env, ScopeKind, SparkCall, Value};
+use crate::settings::Version;
+use crate::spark::Ty;
+use crate::syntax::{MethodCall, Node, id, string, unwind};
+
+const RENAME_MANY: Version = Version(3, 4);
+/// Before it, `withColumnsRenamed` ignores the order of its dict and rejects any repeated name.
+const SEQUENTIAL: Version = Version(4, 0);
+const RISK: &str =
+    "assumes that no new name is also an old one, and that the result repeats no name";
+
+pub fn check(cx: &Context) {
+    for call in cx.calls_to(Ty::DataFrame, "withColumnRenamed") {
+        if let Some(Node::Stmt(Stmt::Assign(assign))) = cx.parent(id(call.expr))
+            && cx.source(&assign.targets[0]) == cx.source(call.receiver)
+            && let Some(Stmt::For(each)) = cx.loop_around(id(assign))
+            && cx
+                .exprs_in(each)
+                .filter(|it| {
+                    cx.source(it) == cx.source(call.receiver) && it.start() >= each.body[0].start()
+                })
+                .count()
+                == 2
+        {
+            let message = "`withColumnRenamed` in a loop makes Spark analyse the plan again for each column; rename them in one call";
+            cx.propose(
+                TextRange::new(each.start(), each.iter.end()),
+                message,
+                fix_loop(cx, each, call),
+            );
+        }
+    }
+    for run in cx.runs_of("withColumnRenamed", cx.option::<usize>("min-calls").max(2)) {
+        let follows_select = cx.spark_call(run[0].receiver).is_some_and(|it| it.name == "select");
+        if cx.targets(RENAME_MANY) && !follows_select {
+            let message = format!(
+                "{} renames in a row; pass them to `withColumnsRenamed` together",
+                run.len()
+            );
+            cx.propose(run[0].own_range(), message, fix_run(cx, &run));
+        }
+    }
+}
+
+fn fix_run<'a>(cx: &Context<'a>, run: &[SparkCall<'a>]) -> Attempt {
+    let pairs = run
+        .iter()
+        .map(|it| it.argument("existing").zip(it.argument("new")))
+        .collect::<Option<Vec<_>>>()
+        .ok_or("its arguments are unpacked")?;
+    let names = pairs
+        .iter()
+        .map(|(old, new)| cx.string_value(old).zip(cx.string_value(new)))
+        .collect::<Option<Vec<_>>>();
+    let is_exact = match &names {
+        Some(names) => is_exact(cx, names, cx.columns_of(run[0].receiver))?,
+        None => false,
+    };
+    let range = cx.span_of(run);
+    let edits =
+        cx.redraft_parts(&[(range, format!("withColumnsRenamed({})", cx.dict_of(&pairs, range)))])?;
+    Ok(Fix { relies_on_target: true, ..Fix::new(edits) }.risking_all((!is_exact).then_some(RISK)))
+}
+
+/// Whether one call does what the renames do in turn. It declines where it certainly does not.
+fn is_exact(
+    cx: &Context,
+    renames: &[(String, String)],
+    columns: Option<Vec<String>>,
+) -> Attempt<bool> {
+    let renames =
+        renames.iter().map(|(old, new)| (old.to_lowercase(), new.to_lowercase())).collect_vec();
+    require(renames.iter().map(|(old, _)| old).all_unique(), "it renames one column twice")?;
+    if cx.targets(SEQUENTIAL) {
+        return Ok(true);
+    }
+    let is_chained =
+        renames.iter().any(|(own, new)| own != new && renames.iter().any(|(old, _)| old == new));
+    require(
+        !is_chained,
+        "the order of the renames matters, which `withColumnsRenamed` ignores before Spark 4",
+    )?;
+    let renamed = |column: &String| {
+        renames
+            .iter()
+            .find(|(old, _)| *old == column.to_lowercase())
+            .map_or(column.to_lowercase(), |(_, new)| new.clone())
+    };
+    Ok(columns.is_some_and(|it| it.iter().map(renamed).all_unique()))
+}
+
+fn fix_loop<'a>(cx: &Context<'a>, each: &'a StmtFor, call: SparkCall<'a>) -> Attempt {
+    let (old, new) =
+        call.argument("existing").zip(call.argument("new")).ok_or("its arguments are unpacked")?;
+    let (body, filter) = match &each.body[..] {
+        [Stmt::If(it)] if it.elif_else_clauses.is_empty() => {
+            (&it.body[..], format!(" if {}", cx.operand(&it.test, Binds::Or)))
+        }
+        body => (body, String::new()),
+    };
+    let scope = cx.scopes.scope_of(id(each));
+    require(
+        body.len() == 1
+            && cx.contains(id(&body[0]), id(old))
+            && !body[0].is_if_stmt()
+            && each.orelse.is_empty(),
+        "the loop does other work too",
+    )?;
+    require(
+        cx.scopes.scopes[scope].kind != ScopeKind::Class && cx.guarded_range(id(each)).is_none(),
+        "other code could see the frame half renamed",
+    )?;
+    let is_local = |name: &'a Expr| {
+        cx.scopes.symbol(name).is_none_or(|it| !cx.is_read_outside(it, each.range()))
+    };
+    require(cx.exprs_in(&*each.target).all(is_local), "the loop's variable is read afterwards")?;
+    cx.own_line(cx.statement(id(each)))?;
+
+    let (frame, target, items) =
+        (cx.source(call.receiver), cx.source(&*each.target), cx.operand(&each.iter, Binds::Or));
+    let (old_text, new_text) = (cx.source(old), cx.source(new));
+    let is_every_column =
+        filter.is_empty() && items == format!("{frame}.columns") && old_text == target;
+    let is_mapping = MethodCall::of(&each.iter).filter(|it| {
+        it.name == "items"
+            && it.arguments.is_empty()
+            && target.trim_matches(['(', ')']).starts_with(&format!("{old_text},"))
+    });
+    let (rewritten, risk) = if is_every_column {
+        let risk = (!settles(cx, new, target)).then_some(
+            "assumes that no new name equals an old one that comes later, in any letter case",
+        );
+        (format!("toDF(*[{new_text} for {target} in {items}])"), risk)
+    } else {
+        require(cx.targets(RENAME_MANY), "`withColumnsRenamed` needs Spark 3.4")?;
+        let pair = |item: Value| {
+            let mut env = Env::within(each.range());
+            env.assign(&each.target, item);
+            cx.evaluate(old, &env).text()?.literal().zip(cx.evaluate(new, &env).text()?.literal())
+        };
+        let known = cx
+            .evaluate(&each.iter, &Env::default())
+            .into_items()
+            .and_then(|it| it.into_iter().map(pair).collect::<Option<Vec<_>>>());
+        let is_exact = match known {
+            Some(names) => is_exact(cx, &names, None)?,
+            None => cx.targets(SEQUENTIAL) && is_mapping.is_some(),
+        };
+        let mapping = match is_mapping {
+            Some(it)
+                if filter.is_empty()
+                    && target.trim_matches(['(', ')']) == format!("{old_text}, {new_text}")
+                    && cx.constant(it.receiver).is_some_and(Expr::is_dict_expr) =>
+            {
+                cx.source(it.receiver).to_string()
+            }
+            _ => format!("{{{old_text}: {new_text} for {target} in {items}{filter}}}"),
+        };
+        (format!("withColumnsRenamed({mapping})"), (!is_exact).then_some(RISK))
+    };
+    let range = each.range().cover(cx.logical_line(old.start()));
+    let draft = format!(
+        "{}{frame} = {frame}.{rewritten}",
+        cx.loose_comments(range, &[each.iter.range(), new.range()])
+    );
+    let fix = Fix { relies_on_target: !is_every_column, ..cx.redraft(range, draft).into() }
+        .risking_all(risk);
+    Ok(fix.risking_all(
+        (!call.receiver.is_name_expr()).then(|| {
+            format!("assumes that nothing reads or reacts to `{frame}` until the loop ends")
+        }),
+    ))
+}
+
+/// Whether a new name ignores the old one's case, and would not change if it were renamed again.
+fn settles(cx: &Context, new: &Expr, variable: &str) -> bool {
+    let calls = unwind(new).map_while(MethodCall::of).collect_vec();
+    let swaps = calls
+        .iter()
+        .filter(|it| it.name == "replace")
+        .map(|it| it.arguments.args.iter().map(string).collect_tuple());
+    let Some(swaps) = swaps
+        .map(|it| it.and_then(|(from, to): (Option<_>, Option<_>)| from.zip(to)))
+        .collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    let strips = calls.iter().any(|it| it.name == "strip");
+    let is_final = |(from, to): &(&str, &str)| {
+        from.len() == 1
+            && !from.contains(char::is_alphabetic)
+            && matches!(*to, "_" | "")
+            && !(strips && to.is_empty() && !swaps.iter().any(|(it, _)| *it == " "))
+            && swaps.iter().all(|(it, _)| it != to)
+    };
+    calls.last().is_some_and(|it| cx.source(it.receiver) == variable)
+        && calls.iter().any(|it| it.name == "lower")
+        && calls.iter().all(|it| {
+            it.name == "replace"
+                || matches!(it.name.as_str(), "lower" | "strip") && it.arguments.is_empty()
+        })
+        && swaps.iter().all(is_final)
+}

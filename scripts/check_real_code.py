@@ -98,8 +98,10 @@ def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
             if compiles(old) and not compiles(new):
                 yield f"{path}: no longer compiles"
             yield from (f"{path}: lost the comment {it}" for it in comments(old) - comments(new))
-    # A notebook's `spark` or `F` is undefined already, and may now be used once more.
-    yield from (f"{it[0]}: {it[1]}" for it in name_errors(written) if it not in known)
+    # Removing a star import shows ruff that a platform's own globals were never defined.
+    platform = ("`spark`", "`sc`", "`display`", "`dbutils`")
+    new = (it for it in name_errors(written) if it not in known and not it[1].endswith(platform))
+    yield from (f"{path}: {message}" for path, message in new)
 
 
 def main(arguments: list[str]) -> int:

@@ -14,4 +14,5 @@ pub mod settings;
 pub mod source;
 pub mod spark;
 pub mod syntax;
+pub mod udf;
 pub mod workspace;

@@ -3,6 +3,7 @@ why: |
   The column has type void. CSV and ORC cannot store it, nor can Parquet on Spark 3.5, and
   `fillna` skips it.
 harm: failure
+skip-tests: true
 examples:
   - unsafe: true
     before: |

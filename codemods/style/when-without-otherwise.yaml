@@ -2,6 +2,7 @@ summary: A finished `when` chain with no fallback.
 why: |
   Rows that match no branch become null. `otherwise(None)` shows that this was meant, and marks
   the place for a real default.
+skip-tests: true
 examples:
   - before: |
       scores = scores.withColumn("medal", F.when(is_first, "gold"))

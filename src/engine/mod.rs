@@ -112,9 +112,9 @@ fn settle<'p>(
             }
             let mut step =
                 if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
-            if step.is_some() && history.is_empty() {
-                used_imports = rewriter.used_imports();
-            } else if step.is_none() {
+            if step.is_some() {
+                used_imports.extend(rewriter.used_imports());
+            } else {
                 step = pass.clean_up(
                     rewriter.drop_unused_imports(&used_imports),
                     Phase::Imports,

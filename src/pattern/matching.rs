@@ -18,6 +18,22 @@ pub struct Match<'p, 'a> {
 }
 
 impl Pattern {
+    /// Whether a call already has a keyword that the rewrite adds, which `$$$XS` would take in.
+    fn is_done(&self, expr: &Expr) -> bool {
+        let has = |call: &Expr, name: &str| {
+            call.as_call_expr().is_some_and(|it| it.arguments.find_keyword(name).is_some())
+        };
+        let added = self
+            .replace
+            .iter()
+            .filter_map(|it| it.expr.as_call_expr())
+            .filter(|it| it.arguments.args.iter().any(|it| many(it).is_some()));
+        added
+            .flat_map(|it| &it.arguments.keywords)
+            .flat_map(|it| &it.arg)
+            .any(|it| has(expr, it) && !has(&self.find.expr, it))
+    }
+
     pub fn matches<'p, 'a>(&'p self, model: &Model<'a>) -> Vec<Match<'p, 'a>> {
         let attempt = |expr: &'a Expr| {
             let mut found = Match {
@@ -27,7 +43,7 @@ impl Pattern {
                 runs: Vec::new(),
                 pairs: Vec::new(),
             };
-            found.unify(model, &self.find.expr, expr).then_some(found)
+            (found.unify(model, &self.find.expr, expr) && !self.is_done(expr)).then_some(found)
         };
         // Most patterns are a method of a Spark class, and the model has those calls listed.
         let is_spark = |receiver: &Expr| {

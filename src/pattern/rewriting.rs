@@ -4,12 +4,14 @@
 use itertools::Itertools;
 use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::{Expr, ExprCall, OperatorPrecedence as Binds};
+use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Match, Template, many, metavariable, pyspark_member};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::{Rewriter, needed_binding};
 use crate::spark::Ty;
+use crate::syntax::id;
 
 impl<'a> Match<'_, 'a> {
     /// `None` if the pattern has no rewrite.
@@ -172,13 +174,17 @@ impl<'w, 'a> Writer<'w, 'a> {
                     sessions
                         .map(|(_, it)| rewriter.source(it))
                         .next()
-                        .unwrap_or("spark")
+                        .map_or_else(|| self.require_name("spark", &nodes).map(|()| "spark"), Ok)?
                         .to_string()
                 }
                 (.., Expr::StringLiteral(it))
                     if self.template.text[it.range()].starts_with(['"', '\'']) =>
                 {
                     rewriter.style().quoted(it.value.to_str())
+                }
+                (.., Expr::Name(it)) => {
+                    self.require_name(&it.id, &nodes)?;
+                    continue;
                 }
                 _ => continue,
             };
@@ -201,6 +207,38 @@ impl<'w, 'a> Writer<'w, 'a> {
         Ok(text + &self.template.text[TextRange::new(copied.min(range.end()), range.end())])
     }
 
+    /// Makes sure that a plain name of the rewrite means something in this file.
+    fn require_name(&mut self, name: &str, nodes: &[&Expr]) -> Attempt<()> {
+        let (rewriter, pattern, place) = (self.rewriter, self.found.pattern, self.found.expr);
+        let mut parameters =
+            nodes.iter().filter_map(|it| it.as_lambda_expr()?.parameters.as_deref());
+        if parameters.any(|it| it.includes(name)) {
+            let mut captured = self.found.singles.iter().flat_map(|(_, it)| rewriter.exprs_in(*it));
+            return require(
+                !captured.any(|it| rewriter.source(it) == name),
+                "a lambda of the rewrite would hide a variable",
+            );
+        }
+        let is_known = rewriter.scopes.resolve(name, rewriter.scopes.scope_of(id(place))).is_some()
+            || rewriter.scopes.unbound.iter().any(|it| rewriter.source(it) == name)
+            || is_python_builtin(name, 14, false)
+            || pattern.imports.iter().any(|(it, _)| it == name);
+        match is_known {
+            true => {}
+            // The pattern found its module through a `from` import or an alias.
+            false if pattern.find.text.contains(&format!("{name}.")) && name != "spark" => {
+                self.needing((
+                    String::new(),
+                    rewriter.ensure_import(&format!("import {name}"), name, place)?,
+                ));
+            }
+            false => {
+                return Err(format!("the rewrite needs `{name}`, which is not defined here").into());
+            }
+        }
+        Ok(())
+    }
+
     fn needing(&mut self, (spelling, import): (String, Fix)) -> String {
         self.fix = std::mem::take(&mut self.fix).with(import);
         spelling
@@ -210,13 +248,13 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (rewriter, found) = (self.rewriter, self.found);
         let mut fix = std::mem::take(&mut self.fix);
         let (before, after) = (found.pattern.find.names(), self.template.names());
-        for (name, expr) in &found.singles {
-            let uses = |names: &[String]| names.iter().filter(|it| it == name).count();
-            require(
-                uses(&before) == uses(&after) || rewriter.is_pure(expr),
-                "a part that may have an effect would run more or less often",
-            )?;
-        }
+        let has_effect = |name: &&String| {
+            found.singles.iter().any(|(it, expr)| it == name && !rewriter.is_pure(expr))
+        };
+        require(
+            before.iter().filter(has_effect).eq(after.iter().filter(has_effect)),
+            "a part that may have an effect would run in another order, or more or less often",
+        )?;
         for (name, statement) in found
             .pattern
             .imports

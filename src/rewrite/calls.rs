@@ -137,7 +137,13 @@ impl<'a> Rewriter<'a> {
 
     /// Inserts drafted assignments above the statement of `line`.
     pub fn assign_above(&self, line: TextRange, definitions: &str) -> Edit {
-        Edit::insert(line.start(), definitions).drafted(self.indentation(line.start()))
+        // The statement keeps the comment that introduces it.
+        let start = self.comments_above(line.start()).last().filter(|it| {
+            it.start() > TextSize::default()
+                && self.indentation(it.start()) == self.indentation(line.start())
+        });
+        Edit::insert(start.map_or(line.start(), |it| it.start()), definitions)
+            .drafted(self.indentation(line.start()))
     }
 
     /// A name or a Column, as a Column.

@@ -34,16 +34,19 @@ impl<'a> Rewriter<'a> {
             .symbols
             .iter()
             .filter(|it| it.reads.is_empty() && names.iter().any(|name| name == it.name));
-        // A name in quotes may be an annotation, or part of `__all__`.
-        let is_quoted = |name: &str| {
-            ['"', '\''].iter().any(|quote| self.text.contains(&format!("{quote}{name}{quote}")))
-        };
-        let unused =
-            unread.filter(|it| !is_read(it.name) && !is_quoted(it.name) && !self.is_exposed(it));
+        let unused = unread
+            .filter(|it| !is_read(it.name) && !self.is_quoted(it.name) && !self.is_exposed(it));
         let by_statement = unused
             .flat_map(|symbol| self.imports_of(symbol).map(|node| (node, symbol.name)))
             .into_group_map();
-        let in_order = by_statement.into_iter().sorted_by_key(|(node, _)| *node);
+        // An import under `try` may be there to see whether it fails.
+        let is_probe = |node| {
+            self.parent(node).and_then(|it| it.stmt()).is_some_and(|it| !it.is_function_def_stmt())
+        };
+        let in_order = by_statement
+            .into_iter()
+            .filter(|(node, _)| !is_probe(*node))
+            .sorted_by_key(|(node, _)| *node);
         in_order
             .flat_map(|(node, names)| {
                 self.drop_aliases(self.statement(node), |name| names.contains(&name))
@@ -78,27 +81,18 @@ impl<'a> Rewriter<'a> {
         if let Some(comment) = self.trailing_comment(stmt.end()) {
             return Some(Edit::delete(TextRange::new(stmt.start(), comment.start())));
         }
-        let cell = self.program.cell_at(stmt.start()).range;
-        let mut lines = self.text.full_lines_range(stmt.range()).intersect(cell)?;
-        // Blank lines on both sides would add up.
+        Some(Edit::delete(self.lines_to_delete(stmt.range())))
+    }
+
+    /// The lines of `code`, and enough blank ones that those on its two sides do not add up.
+    pub fn lines_to_delete(&self, code: TextRange) -> TextRange {
+        let cell = self.program.cell_at(code.start()).range;
+        let lines = self.text.full_lines_range(code).intersect(cell).unwrap_or(code);
         let above = &self.text[TextRange::new(cell.start(), lines.start())];
-        if above.is_empty() || above.ends_with("\n\n") {
-            let below = &self.text[TextRange::new(lines.end(), cell.end())];
-            let blank = |text: &str, from_end: bool| {
-                if from_end {
-                    text.len() - text.trim_end_matches('\n').len()
-                } else {
-                    text.len() - text.trim_start_matches('\n').len()
-                }
-            };
-            let extra = if above.is_empty() {
-                blank(below, false)
-            } else {
-                blank(below, false).min(blank(above, true) - 1)
-            };
-            lines = lines.add_end((extra as u32).into());
-        }
-        Some(Edit::delete(lines))
+        let below = &self.text[TextRange::new(lines.end(), cell.end())];
+        let blank_below = below.len() - below.trim_start_matches('\n').len();
+        let blank_above = (above.len() - above.trim_end_matches('\n').len()).checked_sub(1);
+        lines.add_end((blank_above.map_or(blank_below, |it| it.min(blank_below)) as u32).into())
     }
 }
 

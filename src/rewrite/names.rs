@@ -107,6 +107,9 @@ impl<'a> Rewriter<'a> {
             !self.is_exposed(symbol) && !is_quoted && !has_declaration,
             "other code may refer to it by name",
         )?;
+        let is_described =
+            self.comments.iter().any(|it| words(self.source(it)).any(|it| it == symbol.name));
+        require(!is_described, "a comment mentions it")?;
         let (name, claim) = self
             .fresh(candidates, symbol.scope)
             .ok_or("no meaningful name can be derived for it")?;

@@ -93,7 +93,24 @@ impl<'a> Rewriter<'a> {
             [_, module, "as", _] => module.to_string(),
             _ => name.to_string(),
         };
-        if self.is_imported_at(name, place, |path| path == wanted) {
+        if let ["import", path] = parts[..]
+            && path.contains('.')
+            && self.is_imported_at(name, place, |it| it == name)
+        {
+            let mut imports = self
+                .nodes()
+                .filter_map(|it| it.stmt())
+                .filter(|it| it.is_import_stmt() && self.has_run(it, place));
+            let sibling = imports
+                .clone()
+                .find(|it| self.source(it).contains(name))
+                .ok_or("its package is imported under a condition")?;
+            let line = format!("\n{}{statement}", self.indentation(sibling.start()));
+            let is_present = imports.any(|it| self.source(it) == statement);
+            Ok(Fix::new((!is_present).then(|| {
+                Edit::insert(self.logical_line(sibling.start()).end(), line).shared(IMPORT)
+            })))
+        } else if self.is_imported_at(name, place, |path| path == wanted) {
             Ok(Fix::default())
         } else {
             self.import(statement, name, place)
@@ -102,8 +119,11 @@ impl<'a> Rewriter<'a> {
 
     /// The name under which a module or class of pyspark is usable at `place`.
     fn alias_at(&self, ty: Ty, place: &Expr) -> Option<&'a str> {
-        let is_wanted =
-            |path: &str| spark::module(path) == ty && !(ty == Ty::Types && path.contains("types."));
+        let is_wanted = |path: &str| {
+            spark::module(path) == ty
+                && !path.ends_with("WindowSpec")
+                && !(ty == Ty::Types && path.contains("types."))
+        };
         let mut imported = self.scopes.imports.iter().copied();
         let mut conventional =
             self.scopes.unbound.iter().filter(|name| self.ty(name) == ty && ty != Ty::Types);
@@ -136,6 +156,20 @@ impl<'a> Rewriter<'a> {
             .iter()
             .rfind(|stmt| statement.contains("pyspark") && self.source(stmt).contains("pyspark"))
             .or(prologue.last());
+        // pyspark may be importable only after some set-up, or only inside a function.
+        let is_pyspark = |stmt: &&Stmt| {
+            (stmt.is_import_stmt() || stmt.is_import_from_stmt())
+                && self.source(stmt).contains(" pyspark")
+        };
+        let is_late = statement.contains("pyspark") && !prologue.iter().any(|it| is_pyspark(&it));
+        let mut own_imports = self.nodes().filter_map(|it| it.stmt()).filter(is_pyspark).peekable();
+        if is_late && own_imports.peek().is_some() {
+            let anchor = own_imports
+                .find(|it| self.has_run(it, place))
+                .ok_or("pyspark is not imported where its import would go")?;
+            let line = format!("\n{}{statement}", self.indentation(anchor.start()));
+            return Ok(Edit::insert(self.own_line(anchor)?.end(), line).shared(IMPORT).into());
+        }
         let at = self.line_after(above, first);
         let import = Edit::insert(at, format!("{statement}\n")).shared(IMPORT);
         let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{Expr, Stmt};
+use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_text_size::Ranged;
 
 use super::Rewriter;
 use crate::edit::{Attempt, Edit, Fix, require};
-use crate::semantic::{MODULE, Origin, Symbol};
+use crate::semantic::{MODULE, Origin, ScopeKind, Symbol};
 use crate::spark::{self, STAR_LEAKS, Ty};
 use crate::syntax::id;
 
@@ -115,16 +116,25 @@ impl<'r, 'a> Imports<'r, 'a> {
         }));
         uses.extend(others.flat_map(|symbol| symbol.reads.iter().map(|it| (*it, String::new()))));
 
+        self.check_uses(&uses, &symbols)?;
         let is_alias = |symbol: &Symbol<'a>| {
             self.aliases.iter().any(|it| std::ptr::eq(*it, symbol)) && self.is_import(symbol)
         };
         let is_free = cx.scopes.symbols.iter().filter(|it| it.name == alias).all(|it| {
-            is_alias(it) || {
-                let encloses = |read: &Expr| {
-                    cx.scopes.outwards(cx.scopes.scope_of(id(read))).any(|scope| scope == it.scope)
-                };
-                it.scope != MODULE && !uses.iter().any(|(read, _)| encloses(read))
-            }
+            is_alias(it)
+                && (it.scope == MODULE
+                    || uses.iter().all(|(read, _)| {
+                        cx.scopes.running_scope(id(*read)) != it.scope
+                            || self.statements(it).any(|it| cx.has_run(it, read))
+                    }))
+                || {
+                    let encloses = |read: &Expr| {
+                        cx.scopes
+                            .outwards(cx.scopes.scope_of(id(read)))
+                            .any(|scope| scope == it.scope)
+                    };
+                    it.scope != MODULE && !uses.iter().any(|(read, _)| encloses(read))
+                }
         });
         require(
             is_free && !cx.around.neighbours.rebinds(alias),
@@ -186,6 +196,55 @@ impl<'r, 'a> Imports<'r, 'a> {
         Ok(fix.risking_all(missing.map(|it| {
             format!("assumes that `%run {it}`, which was not found, does not rely on these imports")
         })))
+    }
+
+    /// Declines where a use may not mean the imported member.
+    fn check_uses(&self, uses: &[(&'a Expr, String)], symbols: &[&Symbol<'a>]) -> Attempt<()> {
+        let cx = self.rewriter;
+        let imports = symbols
+            .iter()
+            .flat_map(|it| self.statements(it))
+            .chain(self.stars.iter().copied())
+            .collect_vec();
+        let is_probe = |stmt: &&Stmt| {
+            cx.parent(id(*stmt)).and_then(|it| it.stmt()).is_some_and(Stmt::is_try_stmt)
+        };
+        require(
+            !imports.iter().any(is_probe),
+            "an import under `try` may be there to see whether it fails",
+        )?;
+        let in_classes = cx.scopes.symbols.iter().filter(|it| {
+            cx.scopes.scopes[it.scope].kind == ScopeKind::Class && !it.reads.is_empty()
+        });
+        let is_imported = |name: &str| {
+            symbols.iter().any(|it| it.name == name)
+                || !self.stars.is_empty() && self.is_member(name)
+        };
+        require(
+            !in_classes.into_iter().any(|it| is_imported(it.name)),
+            "a class has an attribute of the same name",
+        )?;
+        let first_import = |read: &Expr| {
+            cx.scopes
+                .symbol(read)
+                .map_or(self.stars.first().copied(), |it| self.statements(it).next())
+        };
+        for (read, _) in uses {
+            let name = cx.source(read);
+            let is_builtin = is_python_builtin(name, 14, false);
+            let is_early = first_import(read).is_some_and(|it| read.start() < it.start());
+            let is_new = cx.scopes.symbol(read).is_none()
+                && spark::function(name).is_some_and(|it| !it.always_starred);
+            if is_builtin && (is_early || is_new)
+                || read.as_name_expr().is_some_and(|it| !it.ctx.is_load())
+            {
+                return Err(format!("`{name}` may mean Python's own in places").into());
+            }
+        }
+        require(
+            !symbols.iter().any(|it| cx.is_quoted(it.name)),
+            "a quoted annotation uses one of the names",
+        )
     }
 
     /// The names that only a star import supplies, each with its member.

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Operator, UnaryOp};
+use ruff_text_size::Ranged;
 
 use super::wording::{column_words, object_of, snake, subject, telling, words};
 use crate::semantic::{Model, SparkCall};
 use crate::spark::{Class, Ty, Work};
-use crate::syntax::{id, string};
+use crate::syntax::{id, string, unwind};
 
 /// A name with a slot for the subject.
 enum Phrase {
@@ -258,6 +259,23 @@ fn derivation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
                 .map(|it| After(format!("with_{it}_columns"))),
         );
     }
+    if written.len() > 1
+        && written.iter().all(|(_, value)| unwind(value).any(|it| cx.literal_in(it).is_some()))
+    {
+        phrases.push(After("with_constants".into()));
+    }
+    // A column that later steps read is what the stage is for.
+    let last = steps[steps.len() - 1].expr;
+    let later = cx
+        .exprs_in(cx.chain_end(last))
+        .filter(|it| it.start() > last.end())
+        .filter_map(string)
+        .filter_map(column_words)
+        .collect_vec();
+    let written = written
+        .into_iter()
+        .sorted_by_key(|(name, _)| steps.len() > 2 && !later.contains(name))
+        .collect_vec();
     let (changed, added): (Vec<_>, Vec<_>) =
         written.iter().partition(|it| is_in_place(it) && !explodes(it.1));
     phrases.extend(added.iter().map(|(name, value)| {

@@ -57,6 +57,11 @@ const VAGUE: &[&str] = &[
     "raw",
     "ret",
     "my",
+    "session",
+    "column",
+    "columns",
+    "names",
+    "condition",
     "simple",
     "base",
     "full",
@@ -100,7 +105,8 @@ const VERBS: &[&str] = &[
     "convert",
     "annotate",
     "explode",
-    "flag",
+    "import",
+    "initialize",
     "update",
     "merge",
     "join",
@@ -188,33 +194,40 @@ pub fn subject(name: &str) -> Option<String> {
 
 /// The subject of a function's name: `load_active_members` is `active_members`.
 pub fn object_of(function: &str) -> Option<String> {
-    subject(&words(function).iter().skip_while(|word| VERBS.contains(&word.as_str())).join("_"))
+    let words = words(function);
+    let verbs = words.iter().take_while(|word| VERBS.contains(&word.as_str())).count();
+    // An unknown first word is as likely a verb, unless the name ends as a list of things does.
+    let is_noun = verbs > 0 || words.len() == 1 && words[0].ends_with('s');
+    subject(&words[verbs..].join("_")).filter(|_| is_noun)
 }
 
 impl<'a> Model<'a> {
     /// What the frame `expr` holds, from its variable, its table or its function.
     pub fn subject_of(&self, expr: &'a Expr) -> Option<String> {
-        self.ancestry(expr).take(24).find_map(|link| match link {
-            Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
-                subject(&name.id)
-            }
-            Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => subject(&it.attr),
-            Expr::Subscript(it) => subject(&self.string_value(&it.slice)?),
-            Expr::Call(call) => match self.spark_call(link) {
-                Some(read) if read.member.work == Work::Read => {
-                    let parameters = ["table", "tableName", "path", "name", "data"];
-                    self.source_name(parameters.iter().find_map(|it| read.argument(it))?)
+        self.ancestry(expr)
+            .take(24)
+            .take_while(|it| !matches!(self.ty(it), Ty::Session | Ty::Reader | Ty::StreamReader))
+            .find_map(|link| match link {
+                Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
+                    subject(&name.id)
                 }
-                Some(_) => None,
-                None if self.function_call(link).is_some() => {
-                    self.subject_of(call.arguments.args.first()?)
-                }
-                None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
-                None => object_of(self.source(&*call.func).rsplit('.').next()?)
-                    .or_else(|| self.source_name(call.arguments.args.first()?)),
-            },
-            _ => None,
-        })
+                Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => subject(&it.attr),
+                Expr::Subscript(it) => subject(&self.string_value(&it.slice)?),
+                Expr::Call(call) => match self.spark_call(link) {
+                    Some(read) if read.member.work == Work::Read => {
+                        let parameters = ["table", "tableName", "path", "name", "data"];
+                        self.source_name(parameters.iter().find_map(|it| read.argument(it))?)
+                    }
+                    Some(_) => None,
+                    None if self.function_call(link).is_some() => {
+                        self.subject_of(call.arguments.args.first()?)
+                    }
+                    None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
+                    None => object_of(self.source(&*call.func).rsplit('.').next()?)
+                        .or_else(|| self.source_name(call.arguments.args.first()?)),
+                },
+                _ => None,
+            })
     }
 
     /// The name in a table, a path, or the variable that holds one.

@@ -159,7 +159,8 @@ impl<'a> Context<'a> {
             .map_or(found.expr.range(), |it| it.own_range());
         let risk = card.risk.as_deref().unwrap_or("is not marked `safety: safe` on its card");
         let risk = (tier.unwrap_or(card.safety) == Tier::Unsafe).then_some(risk);
-        match found.fix(self) {
+        let is_quiet = require(!self.is_echoed(found.expr), "a formatted string prints its source");
+        match found.fix(self).map(|fix| is_quiet.and(fix)) {
             Some(fix) => self.propose(
                 at,
                 message,

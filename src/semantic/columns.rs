@@ -34,6 +34,32 @@ impl<'a> Model<'a> {
             .try_fold(columns?, |columns, call| self.columns_after(call, columns))
     }
 
+    /// The Spark type of a frame's column, from the step or the DDL schema that gave it.
+    pub fn type_of_column(&self, frame: &'a Expr, name: &str) -> Option<String> {
+        let is_it =
+            |expr: &'a Expr| self.string_value(expr).map(|it| it.eq_ignore_ascii_case(name));
+        for expr in self.ancestry(frame).filter(|it| !it.is_name_expr()) {
+            let call = self.spark_call(expr)?;
+            match (call.member.work, call.argument("schema")) {
+                (Work::Filter | Work::Sort | Work::Dedup | Work::Limit | Work::Tune, _) => {}
+                (Work::Derive, _) if is_it(call.argument("colName")?)? => {
+                    return self.data_type(call.argument("col")?);
+                }
+                (Work::Derive, _) => {}
+                (Work::Read, None) if call.member.on == Ty::Reader => {}
+                (Work::Read | Work::None, Some(schema)) => {
+                    let fields = ddl_fields(&self.string_value(schema)?)?;
+                    let (_, ty) =
+                        fields.into_iter().find(|(it, _)| it.eq_ignore_ascii_case(name))?;
+                    return Some(crate::spark::ddl_name(&ty).map_or(ty, String::from));
+                }
+                (Work::None, None) if call.member.on == Ty::Reader => {}
+                _ => return None,
+            }
+        }
+        None
+    }
+
     /// The name of the column that an item of `select`, `groupBy` or `agg` gives.
     pub fn output_name(&self, item: &'a Expr) -> Option<String> {
         match self.spark_call(item) {
@@ -128,7 +154,9 @@ impl<'a> Model<'a> {
     fn schema_names(&self, schema: &'a Expr, call: SparkCall<'a>) -> Option<Vec<String>> {
         let literal = |value: &Value| value.text()?.literal();
         match self.evaluate(schema, &Env::default()) {
-            Value::Text(ddl) => ddl_names(&ddl.literal()?),
+            Value::Text(ddl) => {
+                Some(ddl_fields(&ddl.literal()?)?.into_iter().map(|(name, _)| name).collect())
+            }
             // A list may name fewer columns than the rows have.
             Value::Items(names) => {
                 let rows = self.evaluate(call.argument("data")?, &Env::default()).into_items()?;
@@ -150,16 +178,18 @@ impl<'a> Model<'a> {
     }
 }
 
-/// The names in `"id int, tags map<string, int>"`.
-fn ddl_names(ddl: &str) -> Option<Vec<String>> {
+/// The names and lower-case types in `"id int, tags map<string, int>"`.
+fn ddl_fields(ddl: &str) -> Option<Vec<(String, String)>> {
     let mut depth = 0;
     let fields = ddl.split(|c| {
         depth += i32::from(matches!(c, '<' | '(')) - i32::from(matches!(c, '>' | ')'));
         c == ',' && depth == 0
     });
     let names = fields.map(|field| {
-        let (name, _) = field.trim().split_once([' ', ':'])?;
-        name.chars().all(|c| c.is_alphanumeric() || c == '_').then(|| name.to_string())
+        let (name, ty) = field.trim().split_once([' ', ':'])?;
+        name.chars().all(|c| c.is_alphanumeric() || c == '_').then(|| {
+            (name.to_string(), ty.to_lowercase().replace("not null", "").trim().to_string())
+        })
     });
     names.collect::<Option<_>>().filter(|_| !ddl.contains(['\'', '"']))
 }

@@ -3,7 +3,7 @@
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 
 use super::{Model, Origin, SparkCall};
-use crate::spark::Ty;
+use crate::spark::{Ty, Work};
 use crate::syntax::{Node, id};
 
 /// A function that takes a DataFrame and returns one.
@@ -26,8 +26,39 @@ impl<'a> Model<'a> {
         let root = self
             .ancestry(spec)
             .find(|it| self.spark_call(it).is_none() && self.value_of(it).is_none())?;
-        let class = self.last_name(ruff_python_ast::helpers::map_callable(root))?;
-        (class == "Window" && self.ty(root) == Ty::Window).then(|| self.lineage(spec).collect())
+        self.is_window_class(ruff_python_ast::helpers::map_callable(root))
+            .then(|| self.lineage(spec).collect())
+    }
+
+    pub fn is_window_class(&self, expr: &Expr) -> bool {
+        self.ty(expr) == Ty::Window && self.last_name(expr).as_deref() == Some("Window")
+    }
+
+    /// Whether a frame is only shown, counted or collected, so that nothing else sees its schema.
+    pub fn is_only_inspected(&self, frame: &'a Expr) -> bool {
+        self.ends_unseen(frame, 0)
+    }
+
+    fn ends_unseen(&self, frame: &'a Expr, depth: usize) -> bool {
+        if let Some(next) = self.next_call(frame) {
+            let is_final = next.member.work == Work::Action
+                && !next.name.contains("Temp")
+                && !next.writes_storage();
+            return is_final || self.ends_unseen(next.expr, depth);
+        }
+        match self.parent_expr(frame) {
+            Some(Expr::Attribute(it)) => it.attr == *"rdd",
+            Some(Expr::Call(it)) => matches!(self.source(&*it.func), "display" | "print"),
+            Some(_) => false,
+            None if self.statement(id(frame)).is_expr_stmt() => self.ty(frame) == Ty::DataFrame,
+            None => {
+                depth < 2
+                    && self.uses_of(frame).is_some_and(|uses| {
+                        (!uses.is_empty() || self.program.is_notebook)
+                            && uses.iter().all(|it| self.ends_unseen(it, depth + 1))
+                    })
+            }
+        }
     }
 
     /// The values that a function returns.

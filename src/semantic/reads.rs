@@ -100,7 +100,7 @@ impl<'a> Walk<'_, 'a> {
         }
         match (expr, model.ty(expr)) {
             (Expr::Name(_) | Expr::Attribute(_), Ty::Window) if model.value_of(expr).is_none() => {
-                if !model.source(expr).ends_with("Window") {
+                if !model.is_window_class(expr) {
                     self.reads.opaque.push(expr);
                 }
             }

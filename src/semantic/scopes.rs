@@ -236,6 +236,13 @@ impl<'a> Scopes<'a> {
         match stmt {
             Stmt::FunctionDef(function) => {
                 self.parameters(Some(&function.parameters), Node::Stmt(stmt));
+                for parameter in function.type_params.iter().flat_map(|it| &it.type_params) {
+                    self.bind(
+                        parameter.name(),
+                        self.scopes.len() - 1,
+                        binding(stmt.start(), Origin::Other),
+                    );
+                }
                 self.bind(&function.name, scope, binding(stmt.end(), Origin::Function(function)));
             }
             Stmt::ClassDef(class) => {

@@ -61,7 +61,13 @@ impl<'a> Model<'a> {
         }
         match self.consumer(column) {
             Some(call) => {
-                matches!(call.member.work, Work::Derive | Work::Filter | Work::Join | Work::Sort)
+                match call.member.work {
+                    // After a grouping, a sort key is found by being the same expression as a grouping key.
+                    Work::Sort => {
+                        self.lineage(call.receiver).all(|it| it.member.work != Work::Group)
+                    }
+                    work => matches!(work, Work::Derive | Work::Filter | Work::Join),
+                }
             }
             None => {
                 depth < 3

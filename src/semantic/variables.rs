@@ -157,7 +157,13 @@ impl<'a> Model<'a> {
     fn only_looks_at(&self, read: &'a Expr) -> bool {
         match self.parent(id(read)) {
             Some(Node::Stmt(stmt)) => matches!(stmt, Stmt::For(_) | Stmt::If(_) | Stmt::Assert(_)),
-            Some(Node::Expr(Expr::Subscript(it))) => it.ctx == ExprContext::Load,
+            // An item that gets a name of its own may be a list, and be changed through that.
+            Some(Node::Expr(item @ Expr::Subscript(it))) => {
+                it.ctx == ExprContext::Load
+                    && self
+                        .uses_of(item)
+                        .is_none_or(|uses| !uses.iter().any(|it| self.is_mutated(it)))
+            }
             Some(Node::Expr(Expr::Attribute(it))) => PURE_METHODS.contains(&it.attr.as_str()),
             Some(Node::Expr(call @ Expr::Call(it))) => {
                 self.is_pure_call(call) || self.is_builtin(&it.func, "print")
@@ -252,6 +258,27 @@ impl<'a> Model<'a> {
         };
         self.program.is_notebook
             && (self.program.opaque.contains(name) || self.nodes().any(has_word))
+    }
+
+    /// Whether a string may refer to an imported name, as a quoted annotation or in `__all__`.
+    pub fn is_quoted(&self, name: &str) -> bool {
+        let is_type = name.starts_with(char::is_uppercase) && name.len() > 1;
+        let mentions = |text: &str| {
+            text == name
+                || is_type
+                    && !text.contains(['(', '\n'])
+                    && text.len() < 80
+                    && crate::source::words(text).any(|it| it == name)
+        };
+        let is_reference = |it: &Expr| {
+            self.source(self.statement(id(it))).starts_with("__all__")
+                || is_type
+                    && !self.parent_expr(it).is_some_and(Expr::is_call_expr)
+                    && !self.statement(id(it)).is_expr_stmt()
+        };
+        self.nodes()
+            .filter_map(Node::expr)
+            .any(|it| crate::syntax::string(it).is_some_and(mentions) && is_reference(it))
     }
 
     /// Whether the program looks at a scope's variables by text.

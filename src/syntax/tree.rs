@@ -120,7 +120,7 @@ impl<'a> Tree<'a> {
         self.entries[id].node
     }
 
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'a>> {
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'a>> + Clone {
         self.entries.iter().map(|entry| entry.node)
     }
 

@@ -132,7 +132,10 @@ impl Layout<'_> {
         if peel(value)[1].is_empty() {
             return printer.unbroken(items, depth, tail);
         }
-        printer.head(head, depth);
+        // `df= (` would keep half of a space.
+        let mut head = head.to_vec();
+        head.iter_mut().filter(|it| it.kind == K::Equal).for_each(|it| it.gap = items::Gap::Space);
+        printer.head(&head, depth);
         // One pair of parentheses around both parts would make an assertion always true.
         let second = match items[keyword].kind {
             K::Assert => commas(value).first().copied(),

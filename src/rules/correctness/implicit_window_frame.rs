@@ -19,7 +19,7 @@ pub fn check(cx: &Context) {
                 ""
             };
             let message = format!(
-                "`{function}` over an ordered window with no frame is a running value, up to the current row and its ties; state the frame{doubt}"
+                "`{function}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}"
             );
             cx.propose(over.expr, message, fix(cx, spec, order.copied()));
         }

@@ -10,6 +10,7 @@ pub const CHECKS: &[(&str, super::Check)] = &[
     ("discarded-result", laziness::discarded),
     ("distinct-after-join", distinct_after_join::check),
     ("drop-unknown-column", columns::unknown),
+    ("first-last-nulls", ordering::null_picks),
     ("implicit-window-frame", implicit_window_frame::check),
     ("merge-without-tie-break", ordering::merges),
     ("order-dependent-dedup", ordering::dedups),

@@ -49,7 +49,7 @@ pub fn collected_lists(cx: &Context) {
             .flat_map(|it| cx.exprs_in(it))
             .filter(|it| !is_sorted_after(*it))
             .find_map(needs_order);
-        let grouping = cx.lineage(agg.receiver).find(|it| it.member.on == Ty::DataFrame);
+        let grouping = cx.spark_call(agg.receiver).filter(|it| it.member.on == Ty::DataFrame);
         if let Some(((function, _), sort)) =
             function.zip(grouping.and_then(|it| sort_before(cx, it.receiver)))
         {
@@ -115,4 +115,12 @@ fn sole_order<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<String> {
         )
     };
     crate::rewrite::wording::words(&name).iter().any(is_time).then_some(name)
+}
+
+pub fn null_picks(cx: &Context) {
+    // A struct is never null.
+    let is_struct = |it| cx.function_call(it).is_some_and(|(it, _)| it.names_fields());
+    cx.matches()
+        .filter(|it| !it.get("C").is_some_and(is_struct))
+        .for_each(|found| cx.report_match(&found, None));
 }

@@ -1,6 +1,7 @@
 //! `sentinel-placeholder` and `untyped-null`: whole columns that stand for "no value".
 
 use itertools::Itertools;
+use ruff_text_size::Ranged;
 
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
@@ -39,7 +40,19 @@ pub fn untyped_nulls(cx: &Context) {
             cx.spark_call(it)
                 .is_some_and(|it| it.is(Ty::Column, "cast") && cx.column_name(it.receiver) == name)
         };
-        if namesakes.iter().copied().any(casts_it) {
+        // A seed that later steps build on, and a field of a struct, get their type elsewhere.
+        let is_seed = namesakes.iter().any(|it| {
+            it.start() > column.end()
+                && cx
+                    .reads(it, &Default::default())
+                    .columns
+                    .iter()
+                    .any(|(it, _)| it.literal() == name)
+        });
+        let is_field = cx
+            .outer_columns(column)
+            .any(|it| cx.function_call(it).is_some_and(|(it, _)| it.names_fields()));
+        if namesakes.iter().copied().any(casts_it) || is_seed || is_field {
             continue;
         }
         let fix = match namesakes.iter().filter_map(|it| cx.data_type(it)).all_equal_value() {

@@ -3,7 +3,8 @@ use ruff_text_size::Ranged;
 use crate::rules::Context;
 
 pub fn check(cx: &Context) {
-    if !cx.text.contains("spark.sql.adaptive.enabled") {
+    // In a notebook, the setting is how one looks at a plan.
+    if cx.program.is_notebook || !cx.text.contains("spark.sql.adaptive.enabled") {
         return;
     }
     for found in cx.matches() {

@@ -4,6 +4,7 @@ use ruff_text_size::{Ranged, TextRange};
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::spark::{Ty, Work};
+use crate::syntax::id;
 
 pub fn check(cx: &Context) {
     for call in cx
@@ -14,7 +15,13 @@ pub fn check(cx: &Context) {
         let steps: Vec<_> = cx.history(call.receiver).collect();
         let may_bound =
             |work| matches!(work, Work::Limit | Work::Aggregate | Work::Dedup | Work::Custom);
-        if steps.iter().any(|it| may_bound(it.member.work)) {
+        // A frame that is displayed, or handed to a single-machine library, is known to be small.
+        let is_displayed = cx.program.is_notebook && cx.statement(id(call.expr)).is_expr_stmt();
+        let is_handed_over = call.name == "toPandas"
+            && ["sklearn", "matplotlib", "seaborn", "xgboost", "lightgbm"]
+                .iter()
+                .any(|it| cx.text.contains(it));
+        if is_displayed || is_handed_over || steps.iter().any(|it| may_bound(it.member.work)) {
             continue;
         }
         let index = cx

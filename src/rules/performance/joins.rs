@@ -1,4 +1,4 @@
-//! `subtract-as-anti-join` and `self-join-aggregate`.
+//! `cartesian-join`, `subtract-as-anti-join` and `self-join-aggregate`.
 
 use itertools::Itertools;
 use ruff_python_ast::Expr;
@@ -15,8 +15,10 @@ pub fn subtractions(cx: &Context) {
         .iter()
         .filter(|it| matches!(it.member.name, "subtract" | "exceptAll" | "intersect"))
     {
-        // A selection is the keys already.
-        if cx.lineage(call.receiver).take(2).all(|it| it.member.work != Work::Select) {
+        // A selection is the keys already, and a difference that is only counted compares whole frames.
+        if cx.lineage(call.receiver).take(2).all(|it| it.member.work != Work::Select)
+            && !cx.is_only_inspected(call.expr)
+        {
             let how = if call.name == "intersect" { "left_semi" } else { "left_anti" };
             let message = format!(
                 "`{}` shuffles and compares every column, by position; if keys identify the rows, join on them with `how=\"{how}\"`",
@@ -79,4 +81,10 @@ pub fn self_joins(cx: &Context) {
             cx.report(join.own_range(), message);
         }
     }
+}
+
+pub fn cartesian(cx: &Context) {
+    // Spark turns a filter straight after the join into its condition.
+    let is_filtered = |join| cx.next_call(join).is_some_and(|it| it.member.work == Work::Filter);
+    cx.matches().filter(|it| !is_filtered(it.expr)).for_each(|found| cx.report_match(&found, None));
 }

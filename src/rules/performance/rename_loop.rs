@@ -18,7 +18,7 @@ const RISK: &str =
 pub fn check(cx: &Context) {
     for call in cx.calls_to(Ty::DataFrame, "withColumnRenamed") {
         if let Some(Node::Stmt(Stmt::Assign(assign))) = cx.parent(id(call.expr))
-            && cx.source(&assign.targets[0]) == cx.source(call.receiver)
+            && matches!(&assign.targets[..], [only] if cx.source(only) == cx.source(call.receiver))
             && let Some(Stmt::For(each)) = cx.loop_around(id(assign))
             && cx
                 .exprs_in(each)

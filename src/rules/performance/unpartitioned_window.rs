@@ -14,9 +14,13 @@ pub fn check(cx: &Context) {
         // An aggregate or a sample is often small enough for one task.
         let is_small = cx.consumer(over.expr).is_some_and(|it| {
             cx.lineage(it.receiver)
-                .any(|it| matches!(it.member.work, Work::Aggregate | Work::Limit))
+                .any(|it| matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup))
         });
-        (is_whole && !is_small).then(|| cx.value_of(spec).unwrap_or(spec).range())
+        // These describe the whole data by nature.
+        let is_global = cx
+            .function_call(over.receiver)
+            .is_some_and(|(it, _)| matches!(it.name, "percent_rank" | "ntile" | "cume_dist"));
+        (is_whole && !is_small && !is_global).then(|| cx.value_of(spec).unwrap_or(spec).range())
     });
     for spec in unpartitioned.unique() {
         cx.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, or aggregate and join back");

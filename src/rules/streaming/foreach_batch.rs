@@ -53,7 +53,11 @@ fn append_in<'a>(cx: &Context<'a>, function: NodeId, depth: usize) -> Option<Spa
                 it.arguments.args.iter().chain(it.arguments.keywords.iter().map(|it| &it.value))
             });
             let appends = write.name == "append" || values.any(|it| string(it) == Some("append"));
-            (appends && !cx.source(expr).contains("txnVersion")).then_some(write)
+            // In a key-value store, an append overwrites its key.
+            let is_harmless = ["txnVersion", "cassandra", "mongo", "redis"]
+                .iter()
+                .any(|it| cx.source(expr).contains(it));
+            (appends && !is_harmless).then_some(write)
         }
         _ => append_in(
             cx,

@@ -65,7 +65,9 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
                 cx.ty(it) != Ty::DataFrame
                     && cx.ty(it) != Ty::Functions
                     && cx.ty(it) != Ty::Function
-                    && cx.string_value(it).is_none_or(|it| it.contains(['<', '>']))
+                    && cx.string_value(it).is_none_or(|it| {
+                        it.contains(['<', '>']) || it.to_lowercase().contains("between")
+                    })
             }
             _ => {
                 cx.source(it).contains(['<', '>'])
@@ -85,7 +87,12 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
     let keys = cx.source(call.arguments.range());
     let is_grouping = call.member.name == "groupBy";
     // These functions manage their own state.
-    if cx.next_call(call.expr).is_some_and(|it| it.name.contains("WithState")) {
+    let has_own_state = cx.next_call(call.expr).is_some_and(|it| it.name.contains("WithState"));
+    // With no key there is one row of state, and complete mode keeps every group on purpose.
+    let is_complete = cx
+        .calls_to(Ty::StreamWriter, "outputMode")
+        .any(|it| cx.source(it.own_range()).contains("complete"));
+    if has_own_state || is_grouping && (call.arguments.is_empty() || is_complete) {
         return None;
     }
     match watermark(cx, call.receiver) {

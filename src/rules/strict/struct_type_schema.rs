@@ -110,9 +110,6 @@ fn accepts_ddl<'a>(cx: &Context<'a>, schema: &'a Expr) -> bool {
         (_, Some((it, arguments))) if it.name == "from_json" => {
             it.signature.argument(arguments, "schema")
         }
-        (_, Some((it, arguments))) if it.name == "udf" => {
-            it.signature.argument(arguments, "returnType")
-        }
         _ => None,
     };
     argument.is_some_and(|it| id(it) == id(schema))

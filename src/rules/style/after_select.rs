@@ -1,12 +1,13 @@
 //! `rename-after-select` and `cast-after-select`: steps that belong in the `select` before them.
 
 use ruff_python_ast::Expr;
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::{Env, SparkCall, Text};
-use crate::spark::{Class, Ty};
+use crate::source::words;
+use crate::spark::Ty;
 use crate::syntax::{has_unpacking, id};
 
 /// A step that changes one column of a `select`.
@@ -119,12 +120,23 @@ fn fix<'a>(
         "its arguments cannot move",
     )?;
 
-    let value = alias.map_or(item, |it| it.receiver);
-    let is_generator = cx
-        .exprs_in(value)
-        .any(|it| cx.function_call(it).is_some_and(|(it, _)| it.class == Class::Generator));
+    // A later filter or sort can still reach an alias that was renamed away.
+    let scope_end = cx.enclosing_function(id(item)).map_or(TextSize::of(cx.text), Ranged::end);
+    let mut later_words =
+        words(cx.source(TextRange::new(change.step.expr.end(), scope_end))).take(5000);
     require(
-        change.cast.is_none() || !is_generator && !value.is_name_expr(),
+        alias.is_none()
+            || change.cast.is_some()
+            || !later_words.any(|it| it.eq_ignore_ascii_case(&change.old)),
+        "later code may read the old name",
+    )?;
+
+    let value = alias.map_or(item, |it| it.receiver);
+    let reads = cx.reads(value, &Env::default());
+    let may_generate =
+        reads.barrier.is_some() || reads.opaque.iter().any(|it| id(*it) == id(value));
+    require(
+        change.cast.is_none() || !may_generate,
         "a generator cannot be cast in the same `select`",
     )?;
     let removal = cx.remove_call(change.step.call)?;

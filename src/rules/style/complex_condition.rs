@@ -212,6 +212,13 @@ fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
                 .chain([format!("{column}_{verb}_{value}")])
                 .collect()
         }
+        (CmpOp::Eq, ..)
+            if other.as_ref().is_some_and(|it| shared_ending(it, &column).is_some()) =>
+        {
+            Vec::from_iter(
+                other.and_then(|it| shared_ending(&it, &column)).map(|it| format!("same_{it}")),
+            )
+        }
         (CmpOp::Eq, ..) => vec![
             other
                 .filter(|it| *it != column)
@@ -228,4 +235,16 @@ fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::LtE, ..) => vec![format!("{column}_within_{bound}")],
         _ => Vec::new(),
     }
+}
+
+/// `first_name` of `a_first_name` and `b_first_name`.
+fn shared_ending(a: &str, b: &str) -> Option<String> {
+    let shared = a
+        .rsplit('_')
+        .zip(b.rsplit('_'))
+        .take_while(|(a, b)| a == b)
+        .map(|(it, _)| it)
+        .collect_vec();
+    let is_most = shared.len() + 1 >= a.split('_').count().max(b.split('_').count());
+    (is_most && !shared.is_empty()).then(|| shared.iter().rev().join("_"))
 }

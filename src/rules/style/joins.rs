@@ -67,27 +67,35 @@ fn flip<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Attempt {
         };
         !has_star && cx.items_of(call).is_some_and(|items| items.iter().all(is_named))
     };
-    let is_hidden = match cx.next_call(join.expr) {
-        Some(next) if next.name == "select" => is_explicit(next),
-        Some(next) if next.member.name == "groupBy" => {
-            let is_orderless = |it| {
-                cx.function_call(it).is_none_or(|(it, _)| {
-                    !matches!(it.name, "first" | "last" | "collect_list" | "collect_set" | "struct")
-                })
-            };
-            is_explicit(next)
-                && cx.next_call(next.expr).is_some_and(|it| {
-                    it.name == "count"
-                        || it.name == "agg"
-                            && it
-                                .arguments
-                                .args
-                                .iter()
-                                .flat_map(|it| cx.exprs_in(it))
-                                .all(is_orderless)
-                })
-        }
-        _ => false,
-    };
+    // Of two frames with a shared origin, a bound column can mean only the left one's.
+    let rest = cx.exprs_in(cx.chain_end(join.expr)).filter(|it| it.start() > join.expr.end());
+    let has_bound_columns =
+        rest.into_iter().any(|it| !it.is_call_expr() && cx.column_name(it).is_some());
+    let is_hidden = !has_bound_columns
+        && match cx.next_call(join.expr) {
+            Some(next) if next.name == "select" => is_explicit(next),
+            Some(next) if next.member.name == "groupBy" => {
+                let is_orderless = |it| {
+                    cx.function_call(it).is_none_or(|(it, _)| {
+                        !matches!(
+                            it.name,
+                            "first" | "last" | "collect_list" | "collect_set" | "struct"
+                        )
+                    })
+                };
+                is_explicit(next)
+                    && cx.next_call(next.expr).is_some_and(|it| {
+                        it.name == "count"
+                            || it.name == "agg"
+                                && it
+                                    .arguments
+                                    .args
+                                    .iter()
+                                    .flat_map(|it| cx.exprs_in(it))
+                                    .all(is_orderless)
+                    })
+            }
+            _ => false,
+        };
     Ok(fix.risking_all((!is_hidden).then_some("changes the order of the columns")))
 }

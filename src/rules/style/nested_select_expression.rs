@@ -5,15 +5,15 @@ use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::wording::column_words;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
-use crate::spark::Ty;
+use crate::spark::{Class, Ty};
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-functions");
     for item in cx.calls_to(Ty::DataFrame, "select").flat_map(|select| &select.arguments.args) {
-        let Some(alias) =
-            cx.spark_call(item).filter(|it| it.is(Ty::Column, "alias") && it.arguments.len() == 1)
-        else {
+        let Some(alias) = cx.spark_call(item).filter(|it| {
+            it.is(Ty::Column, "alias") && it.arguments.len() == 1 && it.arguments.args.len() == 1
+        }) else {
             continue;
         };
         let depth = nesting(cx, alias.receiver);
@@ -28,9 +28,11 @@ pub fn check(cx: &Context) {
 
 /// The most functions that any one column passes through.
 fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
-    let is_counted = cx
-        .function_call(expr)
-        .is_some_and(|(it, _)| !it.is_col() && !matches!(it.name, "lit" | "struct" | "array"));
+    let is_counted = cx.function_call(expr).is_some_and(|(it, _)| {
+        !it.is_col()
+            && it.class != Class::Generator
+            && !matches!(it.name, "lit" | "struct" | "array")
+    });
     let parts = cx.children(id(expr)).filter_map(|it| it.expr());
     usize::from(is_counted) + parts.map(|it| nesting(cx, it)).max().unwrap_or(0)
 }

@@ -54,7 +54,7 @@ pub fn check(cx: &Context) {
         // Headings, links, tickets, pragmas and code all have punctuation or digits.
         let is_prose = text.chars().all(|c| c.is_ascii_alphabetic() || " _.".contains(c))
             && text.contains(' ')
-            && text.contains(char::is_lowercase);
+            && !text.split(' ').any(|it| it.len() > 1 && !it.contains(char::is_lowercase));
         let below = cx.text.full_line_end(comment.start());
         let Some(stmt) = cx
             .nodes_in(cx.text.line_range(below))

@@ -3,7 +3,7 @@ use ruff_python_ast::{Expr, OperatorPrecedence as Binds};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
-use crate::spark::{Class, Ty, Work};
+use crate::spark::{Class, Ty};
 use crate::syntax::{id, string};
 
 pub fn check(cx: &Context) {
@@ -13,7 +13,11 @@ pub fn check(cx: &Context) {
         let mut unnamed = call.arguments.args.iter().filter(|it| is_generated(cx, it)).peekable();
         let is_pivot = call.arguments.len() == 1
             && cx.spark_call(call.receiver).is_some_and(|it| it.name == "pivot");
-        if unnamed.peek().is_none() || is_pivot || names_are_unseen(cx, call.expr, 0) {
+        if unnamed.peek().is_none()
+            || is_pivot
+            || is_renamed(cx, call.expr)
+            || cx.is_only_inspected(call.expr)
+        {
             continue;
         }
         for item in unnamed {
@@ -41,28 +45,13 @@ fn is_generated<'a>(cx: &Context<'a>, item: &'a Expr) -> bool {
     }
 }
 
-/// Whether a frame is only shown, collected, or given new names.
-fn names_are_unseen<'a>(cx: &Context<'a>, frame: &'a Expr, depth: usize) -> bool {
-    if let Some(next) = cx.next_call(frame) {
-        let is_final =
-            next.member.work == Work::Action && !next.name.contains("Temp") || next.name == "toDF";
-        return is_final || names_are_unseen(cx, next.expr, depth);
-    }
-    match cx.parent_expr(frame) {
-        Some(Expr::Attribute(it)) => it.attr == *"rdd",
-        Some(outer @ Expr::Call(it)) => {
-            matches!(cx.source(&*it.func), "display" | "print")
-                || cx.spark_call(outer).is_some_and(|it| it.member.name == "union")
-        }
-        Some(_) => false,
-        None if cx.statement(id(frame)).is_expr_stmt() => true,
-        None => {
-            depth < 2
-                && cx.uses_of(frame).is_some_and(|uses| {
-                    !uses.is_empty() && uses.iter().all(|it| names_are_unseen(cx, it, depth + 1))
-                })
-        }
-    }
+/// Whether `toDF` or a union by position throws a frame's names away.
+fn is_renamed<'a>(cx: &Context<'a>, frame: &'a Expr) -> bool {
+    let is_appended = cx
+        .parent_expr(frame)
+        .and_then(|it| cx.spark_call(it))
+        .is_some_and(|it| it.member.name == "union");
+    is_appended || cx.next_call(frame).is_some_and(|it| it.name == "toDF")
 }
 
 fn fix<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Attempt {

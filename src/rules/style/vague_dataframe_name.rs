@@ -3,7 +3,7 @@ use ruff_python_ast::Expr;
 use crate::edit::{Attempt, require};
 use crate::rewrite::stages::Subjects;
 use crate::rules::Context;
-use crate::semantic::{Origin, Symbol};
+use crate::semantic::{MODULE, Origin, Symbol};
 use crate::spark::Ty;
 
 pub fn check(cx: &Context) {
@@ -11,6 +11,7 @@ pub fn check(cx: &Context) {
         let first = &cx.scopes.bindings[symbol.bindings[0]];
         if let Origin::Value(value) = first.origin
             && cx.ty(value) == Ty::DataFrame
+            && !(symbol.scope == MODULE && cx.is_only_inspected(value))
         {
             cx.propose(
                 cx.node(first.node),

@@ -13,9 +13,19 @@ pub fn check(cx: &Context) {
         let goes_on =
             cx.call_on(chain).is_some_and(|it| matches!(it.name.as_str(), "when" | "otherwise"));
         // A chain that is stored or returned may be extended elsewhere.
-        let is_finished = cx.consumer(chain).is_some()
-            || cx.outer_column(chain).is_some_and(|it| cx.ty(it) == Ty::Column && !it.is_if_expr());
-        if !goes_on && is_finished && !cx.outer_columns(chain).any(|it| skips_nulls(cx, it)) {
+        let is_finished = cx.outer_column(chain).map_or(cx.consumer(chain).is_some(), |it| {
+            !it.is_if_expr() && (cx.ty(it) == Ty::Column || cx.consumer(chain).is_some())
+        });
+        // `when(test, column)` is the idiom for blanking a column out.
+        let is_mask = cx
+            .function_call(chain)
+            .and_then(|(_, it)| it.args.get(1))
+            .is_some_and(|it| cx.column_key(it).is_some() || cx.column_name(it).is_some());
+        if !goes_on
+            && is_finished
+            && !is_mask
+            && !cx.outer_columns(chain).any(|it| skips_nulls(cx, it))
+        {
             let fix = Fix::from(cx.append_call(chain, "otherwise(None)"));
             let risk = (!cx.is_name_hidden(chain))
                 .then_some("changes the name that Spark generates for the column");

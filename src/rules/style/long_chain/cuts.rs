@@ -4,6 +4,7 @@ use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::rewrite::stages::purpose;
+use crate::rewrite::wording::words;
 use crate::rules::Context;
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::{Ty, Work};
@@ -30,7 +31,11 @@ pub fn stages<'c, 'a>(
     // The cheapest way to end a stage before each step, and where that stage starts.
     let mut best: Vec<Option<(usize, usize)>> = vec![Some((0, 0))];
     for end in 1..=steps.len() {
-        let can_end = end == steps.len() || steps[end - 1].member.result == Ty::DataFrame;
+        // Half of a list of renames means nothing.
+        let splits_renames =
+            || steps[end - 1..=end].iter().all(|it| it.member.work == Work::Rename);
+        let can_end = end == steps.len()
+            || steps[end - 1].member.result == Ty::DataFrame && !splits_renames();
         let starts = (end.saturating_sub(limit)..end).filter(|_| can_end);
         let options =
             starts.filter_map(|start| Some((best[start]?.0 + cost(cx, steps, start, end), start)));
@@ -46,7 +51,21 @@ pub fn stages<'c, 'a>(
     Some(stages)
 }
 
-fn cost(cx: &Context, steps: &[SparkCall], start: usize, end: usize) -> usize {
+/// A run is best cut where a step builds on the one before, and worst between two of a family.
+fn cut_in_a_run<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> usize {
+    let name = |step: &SparkCall<'a>| cx.string_value(step.argument("colName")?);
+    let Some((old, new)) = name(before).zip(name(after)) else { return CUT_IN_A_RUN };
+    let builds_on_it = after
+        .argument("col")
+        .is_some_and(|it| cx.reads(it, &Default::default()).may_read(&old.as_str().into()));
+    match words(&old).iter().any(|it| it.len() > 2 && words(&new).contains(it)) {
+        true => 3 * CUT_IN_A_RUN,
+        false if builds_on_it => 0,
+        false => CUT_IN_A_RUN,
+    }
+}
+
+fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize) -> usize {
     let stage = &steps[start..end];
     let kinds = stage.iter().filter_map(purpose).dedup().collect_vec();
     let reshapes = |work: &Work| matches!(work, Work::Join | Work::Aggregate | Work::Union);
@@ -68,7 +87,11 @@ fn cost(cx: &Context, steps: &[SparkCall], start: usize, end: usize) -> usize {
         let gap = cx.comments_in(TextRange::new(before.expr.end(), first.name.start()));
         let is_final_select = first.member.work == Work::Select && end == steps.len();
         cost += usize::from(purpose(first).is_none() && !is_final_select) * WEAK_START
-            + usize::from(before.member.work == first.member.work) * CUT_IN_A_RUN
+            + if before.member.work == first.member.work {
+                cut_in_a_run(cx, before, first)
+            } else {
+                0
+            }
             + usize::from(!gap.iter().any(|it| cx.starts_line(it.start()))) * NO_COMMENT_AT_CUT;
     }
     cost

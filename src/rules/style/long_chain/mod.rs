@@ -34,7 +34,8 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
         "a pragma on its line would cover only one stage",
     )?;
 
-    let stages = cuts::stages(cx, chain, limit).ok_or("its calls cannot be separated")?;
+    let stages = cuts::stages(cx, chain, limit)
+        .ok_or("it has too many renames in a row for one stage; merge them instead")?;
     let (subjects, scope) =
         (Subjects::of(cx, chain.root), cx.scopes.scope_of(id(cx.statement(id(last)))));
     let named =

@@ -46,7 +46,15 @@ pub fn check(cx: &Context) {
     if cx.around.is_test() {
         return;
     }
-    let uses = cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition)).collect_vec();
+    let mut uses =
+        cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition)).collect_vec();
+    // `when(day < 10, concat("0", day))` pads; it is no business rule.
+    uses.retain(|it| {
+        it.value != "10"
+            || !cx
+                .parent_expr(it.condition)
+                .is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
+    });
     // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
     let mut groups = uses
         .iter()

@@ -1,30 +1,31 @@
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Parser};
+use clap::Parser;
 
 use crate::config::{Options, OutputFormat};
+use crate::engine::Mode;
 use crate::settings::Version;
 use crate::workspace::ConfigSource;
 
 /// Refactors PySpark code automatically, without changing what it computes.
 #[derive(Parser)]
-#[command(name = "sparkfix", version, group(ArgGroup::new("fixing").multiple(true)))]
+#[command(name = "sparkfix", version)]
 pub struct Args {
     /// Files and folders; `-` reads standard input
     #[arg(default_value = ".")]
     pub paths: Vec<PathBuf>,
 
     /// Print the fixes as a unified diff
-    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    #[arg(long, help_heading = "Fixing")]
     pub diff: bool,
     /// Apply the fixes in place
-    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    #[arg(long, help_heading = "Fixing")]
     pub write: bool,
     /// Write IMPROVEMENTS.md: what changed, why, and what is left
-    #[arg(long, group = "fixing", help_heading = "Fixing")]
+    #[arg(long, help_heading = "Fixing")]
     pub report: bool,
     /// Write the report to PATH
-    #[arg(long, group = "fixing", value_name = "PATH", help_heading = "Fixing")]
+    #[arg(long, value_name = "PATH", help_heading = "Fixing")]
     pub report_file: Option<PathBuf>,
     /// With --diff, --write or --report: exit 1 if a fix applies
     #[arg(long, help_heading = "Fixing")]
@@ -32,6 +33,9 @@ pub struct Args {
     /// Also apply fixes that rest on an assumption or change results
     #[arg(long, help_heading = "Fixing")]
     pub unsafe_fixes: bool,
+    /// With --write: keep only the fixes under which this shell command passes
+    #[arg(long, value_name = "COMMAND", requires = "write", help_heading = "Fixing")]
+    pub verify: Option<String>,
     /// The oldest Spark that the code must run on
     #[arg(long, value_name = "X.Y", help_heading = "Fixing")]
     pub spark_version: Option<Version>,
@@ -58,6 +62,9 @@ pub struct Args {
     #[arg(long, value_name = "RULE", help_heading = "Rules")]
     pub explain: Option<String>,
 
+    /// Only statements that changed since this git revision
+    #[arg(long, value_name = "REV", help_heading = "Files")]
+    pub since: Option<String>,
     /// Use this configuration file instead of the nearest one
     #[arg(long, value_name = "PATH", conflicts_with = "isolated", help_heading = "Files")]
     pub config: Option<PathBuf>,
@@ -77,6 +84,12 @@ pub struct Args {
     /// How to print findings
     #[arg(long, value_name = "FORMAT", help_heading = "Output")]
     pub output_format: Option<OutputFormat>,
+    /// When to use colour; `auto` also respects NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    pub color: clap::ColorChoice,
+    /// Print a completion script
+    #[arg(long, value_name = "SHELL", help_heading = "Output")]
+    pub completions: Option<clap_complete::Shell>,
 }
 
 impl Args {
@@ -100,6 +113,14 @@ impl Args {
             Some(file) => ConfigSource::File(file.clone()),
             None if self.isolated => ConfigSource::Isolated,
             None => ConfigSource::Nearest,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        match (self.write, self.diff || self.report_path().is_some()) {
+            (true, _) => Mode::Apply,
+            (false, true) => Mode::Preview,
+            (false, false) => Mode::Check,
         }
     }
 

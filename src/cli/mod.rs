@@ -1,20 +1,22 @@
 //! The command: from arguments to output and an exit code.
 
 mod args;
+mod output;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::config::{self, Config, OutputFormat};
 use crate::engine::{self, Mode};
 use crate::report::{self, Run, printable};
 use crate::rules::CUSTOM;
-use crate::workspace::{self, Entry, Folders, Request};
+use crate::workspace::{self, Entry, Folders, Request, Revision, Verifier};
 use args::Args;
+use output::{print, say};
 
 const FINDINGS: u8 = 1;
 const TROUBLE: u8 = 2;
@@ -22,82 +24,83 @@ const TROUBLE: u8 = 2;
 pub fn main() -> ExitCode {
     let args = Args::parse();
     let _ = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
-    match rayon::scope(|_| run(&args)) {
-        Ok(code) => code.into(),
-        Err(error) => {
-            complain("error", &format!("{error:#}"));
-            TROUBLE.into()
-        }
-    }
+    let code = rayon::scope(|_| run(&args)).unwrap_or_else(|error| {
+        say(&format!("error: {error:#}"));
+        TROUBLE
+    });
+    code.into()
 }
 
 fn run(args: &Args) -> Result<u8> {
+    if let Some(shell) = args.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), "sparkfix", &mut script);
+        return print(&String::from_utf8_lossy(&script)).map(|()| 0);
+    }
     let working = std::env::current_dir().context("cannot find the working directory")?;
     let mut folders =
         Folders::new(&working, &args.config_source(), args.overrides(&working), &args.paths)?;
     let config = folders.own_config()?;
-    if let Some(name) = &args.explain {
-        return print(&report::explain(&config::find(&config.known, name)?.card)).map(|()| 0);
+    match &args.explain {
+        Some(name) => print(&report::explain(&config::find(&config.known, name)?.card)).map(|()| 0),
+        None if args.list_rules => print(&report::list_rules(&config.known)).map(|()| 0),
+        None if args.test_codemods => test_codemods(&config),
+        None => process(args, &working, &config, &mut folders),
     }
-    if args.list_rules {
-        return print(&report::list_rules(&config.known)).map(|()| 0);
-    }
-    if args.test_codemods {
-        return test_codemods(&config);
-    }
-    let report_path = args.report_path();
-    report_path.as_deref().map(check_report_is_ours).transpose()?;
-    let mode = match (args.write, args.diff || report_path.is_some()) {
-        (true, _) => Mode::Apply,
-        (false, true) => Mode::Preview,
-        (false, false) => Mode::Check,
-    };
+}
 
+fn process(args: &Args, working: &Path, config: &Config, folders: &mut Folders) -> Result<u8> {
+    let (mode, report_path, format) =
+        (args.mode(), args.report_path(), config.options.output_format.unwrap_or_default());
+    report_path.as_deref().map(check_report_is_ours).transpose()?;
+    ensure!(
+        !args.reads_stdin() || args.verify.is_none() && args.since.is_none(),
+        "--verify and --since need files, not standard input"
+    );
+    let since = args.since.as_ref().map(|it| Revision::open(working, it)).transpose()?;
     let stdin = args
         .reads_stdin()
         .then(|| io::read_to_string(io::stdin()))
         .transpose()
         .context("cannot read standard input")?;
-    let (entries, failures) = match &stdin {
-        Some(text) => (Vec::from_iter(stdin_entry(args, &mut folders, text)?), Vec::new()),
+    let (mut entries, failures) = match &stdin {
+        Some(text) => (Vec::from_iter(stdin_entry(args, folders, text)?), Vec::new()),
         None => folders.discover(&args.paths)?,
     };
-    let request = Request { mode, excerpts: report_path.is_some(), patches: args.diff };
-    let mut results = workspace::process_all(&entries, request);
-    if args.write && stdin.is_none() {
-        workspace::write_all(&mut results);
+    entries.retain(|entry| since.as_ref().is_none_or(|it| it.has_changed(&entry.path)));
+
+    let excerpts = report_path.is_some() || format == OutputFormat::Full;
+    let request =
+        Request { mode, excerpts, patches: args.diff, since: since.as_ref(), withheld: &[] };
+    let mut results = output::with_progress(entries.len(), |tick| {
+        workspace::process_all(&entries, request, tick)
+    });
+    match &args.verify {
+        Some(command) => Verifier {
+            command,
+            request,
+            progress: &|what| say(&printable(&format!("Verifying {what}..."))),
+        }
+        .write(&mut results)?,
+        None if args.write && stdin.is_none() => workspace::write_all(&mut results),
+        None => {}
     }
     let (run, patches) = workspace::gather(
         results,
         Run { mode, files_seen: entries.len(), files: Vec::new(), failures },
     );
+    output::results(args, format, &run, &patches, stdin.as_deref())?;
 
-    // Standard output carries one thing: the patch, the fixed input, or the findings.
-    let format = config.options.output_format.unwrap_or_default();
-    let is_listing = mode == Mode::Check && format == OutputFormat::Text;
-    match (&stdin, format) {
-        _ if args.diff => print(&patches)?,
-        (Some(text), _) if args.write => {
-            print(run.files.iter().find_map(|it| it.outcome.fixed.as_ref()).unwrap_or(text))?
-        }
-        (_, OutputFormat::Json) => print(&report::json(&run))?,
-        _ if is_listing => print(&(report::findings(&run) + &report::summary(&run)))?,
-        _ => {}
-    }
-    if mode != Mode::Check {
-        let _ = write!(io::stderr(), "{}", report::summary(&run).trim_start());
-    }
-    name_what_was_skipped(&run);
     if let Some(path) = report_path {
         let with_layout =
-            config.rules_for(&working).iter().any(|it| it.rule.card.name == "project-layout");
+            config.rules_for(working).iter().any(|it| it.rule.card.name == "project-layout");
         let absolute = working.join(&path);
         let link = |file: &str| {
-            workspace::relative(absolute.parent().unwrap_or(&working), &working.join(file))
+            workspace::relative(absolute.parent().unwrap_or(working), &working.join(file))
         };
         workspace::write_report(&absolute, &report::improvements(&run, with_layout, &link))
             .with_context(|| path.display().to_string())?;
-        let _ = writeln!(io::stderr(), "Wrote {}.", printable(&path.to_string_lossy()));
+        say(&format!("Wrote {}.", path.display()));
     }
     let has_findings = if mode == Mode::Check {
         run.diagnostics().next().is_some()
@@ -152,34 +155,4 @@ fn check_report_is_ours(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "{}: its folder does not exist", path.display());
     Ok(())
-}
-
-fn name_what_was_skipped(run: &Run) {
-    for file in &run.files {
-        for cell in &file.outcome.broken_cells {
-            complain(
-                "warning",
-                &format!(
-                    "{}: skipped cell {}, which does not parse: {}",
-                    file.path, cell.number, cell.cause
-                ),
-            );
-        }
-    }
-    run.failures.iter().for_each(|it| complain("error", &format!("{}: {}", it.path, it.cause)));
-}
-
-fn complain(level: &str, message: &str) {
-    let _ = writeln!(io::stderr(), "{level}: {}", printable(message));
-}
-
-/// A reader that has seen enough, such as `head`, is no error.
-fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write to standard output")
-        }
-        _ => Ok(()),
-    }
 }

@@ -72,6 +72,11 @@ impl Config {
         self.enabled.iter().filter(|it| !ignored.contains(&&it.rule.card.name)).cloned().collect()
     }
 
+    /// Whether `name` is a rule or a category.
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        expand(&self.known, &[name.to_string()]).map(drop)
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
         self.matches(&self.excluded, path)
     }

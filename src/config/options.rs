@@ -31,7 +31,12 @@ pub struct Options {
 pub enum OutputFormat {
     #[default]
     Text,
+    /// With the source line and a preview of the fix
+    Full,
     Json,
+    Sarif,
+    Github,
+    Gitlab,
 }
 
 impl Options {

@@ -70,8 +70,5 @@ fn outcome(
         neighbours: &Alone,
         path: Path::new(path.unwrap_or("job.py")),
     };
-    run(
-        code,
-        Task { around, rules: std::slice::from_ref(rule), mode, unsafe_fixes, excerpts: false },
-    )
+    run(code, Task::new(around, std::slice::from_ref(rule), mode, unsafe_fixes))
 }

@@ -1,5 +1,6 @@
 //! Text in, outcome out: passes, suppression, and the guarantees that every fix must keep.
 
+mod changes;
 mod examples;
 mod guarantees;
 mod outcome;
@@ -49,6 +50,21 @@ pub struct Task<'a> {
     pub unsafe_fixes: bool,
     /// Keep the code before and after each fix.
     pub excerpts: bool,
+    /// Rules whose fixes are known to fail the user's tests in this file.
+    pub withheld: &'a [String],
+    /// The program at an earlier revision. Statements that it has too are left alone.
+    pub baseline: Option<&'a str>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(
+        around: Surroundings<'a>,
+        rules: &'a [Enabled],
+        mode: Mode,
+        unsafe_fixes: bool,
+    ) -> Self {
+        Self { around, rules, mode, unsafe_fixes, excerpts: false, withheld: &[], baseline: None }
+    }
 }
 
 pub fn run(text: &str, task: Task) -> Result<Outcome> {
@@ -108,6 +124,7 @@ fn settle<'p>(
             outcome.after = Measures::of(&model, pass.len());
             if history.is_empty() {
                 outcome.before = outcome.after;
+                outcome.suppressed = suppression::named_in(&tree);
                 outcome.roles = if task.excerpts { Roles::of(&model) } else { Roles::default() };
             }
             let mut step =

@@ -15,6 +15,8 @@ pub struct Outcome {
     /// The module-level names that the fixes define.
     pub new_globals: Vec<String>,
     pub broken_cells: Vec<BrokenCell>,
+    /// The names that suppression comments give, with their lines.
+    pub suppressed: Vec<(usize, String)>,
     pub before: Measures,
     pub after: Measures,
     pub roles: Roles,

@@ -8,10 +8,11 @@ use ruff_python_parser::Parsed;
 use ruff_source_file::LineRanges;
 use ruff_text_size::TextRange;
 
+use super::changes::Changes;
 use super::guarantees::Promise;
 use super::suppression::Suppressions;
 use super::{Applied, Diagnostic, Excerpt, Outcome, Remedy, Task};
-use crate::edit::{Batch, Edit, Fix, Moves, Safety};
+use crate::edit::{Batch, Edit, Fix, Moves, Safety, require};
 use crate::rewrite::Rewriter;
 use crate::rules::{Enabled, Finding, Phase};
 use crate::source::Program;
@@ -37,11 +38,23 @@ impl<'a> Pass<'a> {
         let mut findings = Vec::new();
         if rewriter.uses_spark() {
             let suppressions = Suppressions::of(rewriter);
+            let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
+            let is_new = |range| changes.as_ref().is_none_or(|it| it.touch(rewriter, range));
             for rule in task.rules {
+                let is_allowed = || {
+                    require(
+                        !task.withheld.contains(&rule.rule.card.name),
+                        "the `--verify` command fails with this rule's fixes in this file",
+                    )
+                };
                 for mut finding in rule.run(rewriter) {
-                    if !suppressions.hides(&rule.rule.card, finding.range) {
-                        finding.fix =
-                            finding.fix.map(|fix| suppressions.permit(fix?, rule.rule.card.phase));
+                    if !suppressions.hides(&rule.rule.card, finding.range) && is_new(finding.range)
+                    {
+                        finding.fix = finding.fix.map(|fix| {
+                            suppressions
+                                .permit(fix?, rule.rule.card.phase)
+                                .and_then(|it| is_allowed().and(Ok(it)))
+                        });
                         findings.push((rule, finding));
                     }
                 }

@@ -17,6 +17,7 @@ pub struct Directive<'a> {
 impl<'a> Directive<'a> {
     /// Reads `# sparkfix: ignore[a, b]` or `# sparkfix: ignore-file`, also after another pragma.
     pub fn parse(comment: &'a str) -> Option<Self> {
+        comment.find("sparkfix:")?;
         let rest =
             comment.split('#').find_map(|part| part.trim_start().strip_prefix("sparkfix:"))?;
         let rest = rest.trim_start().strip_prefix("ignore")?;
@@ -105,4 +106,17 @@ impl<'a> Suppressions<'a> {
         }
         Ok(fix)
     }
+}
+
+/// Every name in a suppression comment, with its line.
+pub fn named_in(tree: &Tree) -> Vec<(usize, String)> {
+    let directives = tree
+        .comments
+        .iter()
+        .filter_map(|it| Some((it.start(), Directive::parse(tree.source(it))?)));
+    directives
+        .flat_map(|(at, it)| {
+            it.names.into_iter().map(move |name| (tree.program.line_of(at), name.to_string()))
+        })
+        .collect()
 }

@@ -1,5 +1,6 @@
 use std::fmt::Write;
 
+use anstyle::{AnsiColor, Style};
 use similar::{
     Algorithm, ChangeTag, capture_diff_slices, group_diff_ops, udiff::UnifiedHunkHeader,
 };
@@ -36,4 +37,19 @@ fn label(side: &str, path: &str) -> String {
         return format!("\"{side}/{}\"", escaped.collect::<String>());
     }
     format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" })
+}
+
+/// A patch for a terminal, where its text must also not be taken for control codes.
+pub fn coloured(patch: &str) -> String {
+    let lines = patch.lines().map(|line| {
+        let style = match line.as_bytes() {
+            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => Style::new().bold(),
+            [b'-', ..] => AnsiColor::Red.on_default(),
+            [b'+', ..] => AnsiColor::Green.on_default(),
+            [b'@', ..] => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{}{style:#}\n", super::printable(line))
+    });
+    lines.collect()
 }

@@ -246,8 +246,10 @@ impl Report<'_> {
                 )
             })
         });
+        let dropped = self.run.dropped().map(|(path, rule)| format!("{}: the fixes of `{rule}` were dropped, because the `--verify` command fails with them", self.file_link(path)));
         Vec::from_iter(
-            Some(capped(files.chain(cells).collect(), "item")).filter(|it| !it.is_empty()),
+            Some(capped(dropped.chain(files).chain(cells).collect(), "item"))
+                .filter(|it| !it.is_empty()),
         )
     }
 }

@@ -1,9 +1,14 @@
 //! Formats for other programs.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+use serde_json::json;
 
-use super::Run;
-use crate::engine::Remedy;
+use super::escape::{printable, url};
+use super::terminal::described;
+use super::{FileReport, Run};
+use crate::engine::{Diagnostic, Remedy};
+use crate::rules::Harm;
 
 #[derive(Serialize)]
 struct JsonFinding<'r> {
@@ -48,6 +53,78 @@ pub fn json(run: &Run) -> String {
         }
     });
     pretty(&findings.collect::<Vec<_>>())
+}
+
+/// The first and last line in the file. A JSON notebook's findings have only their cell's.
+fn lines(file: &FileReport, finding: &Diagnostic) -> Option<(usize, usize)> {
+    (finding.start.cell.is_none() || file.path.ends_with(".py"))
+        .then_some((finding.start.line, finding.end.line))
+}
+
+fn is_serious(finding: &Diagnostic) -> bool {
+    finding.rule.card.harm <= Harm::Failure
+}
+
+pub fn sarif(run: &Run) -> String {
+    let tallies = run.tallies();
+    let rules = tallies.iter().map(|it| it.card).map(|card| {
+        json!({"id": card.name, "shortDescription": {"text": card.summary}, "help": {"text": card.why}, "properties": {"tags": [card.category]}})
+    });
+    let results = run.diagnostics().map(|(file, it)| {
+        let region = lines(file, it).map_or(json!({"startLine": 1}), |(first, last)| {
+            json!({"startLine": first, "startColumn": it.start.column, "endLine": last, "endColumn": it.end.column})
+        });
+        json!({
+            "ruleId": it.rule.card.name,
+            "level": if is_serious(it) { "warning" } else { "note" },
+            "message": {"text": described(it)},
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": url(&file.path)}, "region": region}}],
+        })
+    });
+    let driver = json!({"name": "sparkfix", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()});
+    pretty(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>()}],
+    }))
+}
+
+/// Workflow commands, which GitHub Actions shows as annotations.
+pub fn github(run: &Run) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let commands = run.diagnostics().map(|(file, it)| {
+        let path = data(&file.path).replace(':', "%3A").replace(',', "%2C");
+        let place = match lines(file, it) {
+            Some((first, last)) if first == last => {
+                format!(",line={first},col={},endColumn={}", it.start.column, it.end.column)
+            }
+            Some((first, last)) => format!(",line={first},endLine={last}"),
+            None => String::new(),
+        };
+        format!(
+            "::warning title=sparkfix ({}),file={path}{place}::{}\n",
+            it.rule.card.name,
+            data(&described(it))
+        )
+    });
+    commands.collect()
+}
+
+/// GitLab's code quality report.
+pub fn gitlab(run: &Run) -> String {
+    let mut counts = FxHashMap::default();
+    let issues = run.diagnostics().map(|(file, it)| {
+        // GitLab tells new findings from old by this, so it must not depend on the line.
+        let count = counts.entry((&file.path, &it.rule.card.name)).and_modify(|it| *it += 1).or_insert(1);
+        json!({
+            "check_name": it.rule.card.name,
+            "description": described(it),
+            "fingerprint": format!("{}:{}:{count}", file.path, it.rule.card.name),
+            "severity": if is_serious(it) { "major" } else { "minor" },
+            "location": {"path": file.path, "lines": {"begin": lines(file, it).map_or(1, |(first, _)| first)}},
+        })
+    });
+    pretty(&issues.collect::<Vec<_>>())
 }
 
 fn pretty(value: &impl Serialize) -> String {

@@ -11,12 +11,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-pub use diff::diff;
+pub use diff::{coloured, diff};
 pub use escape::printable;
 pub use improvements::{MARKER, improvements};
-pub use machine::json;
+pub use machine::{github, gitlab, json, sarif};
 pub use reference::{explain, list_rules};
-pub use terminal::{findings, summary};
+pub use terminal::{findings, frames, summary};
 
 use crate::engine::{Diagnostic, Mode, Outcome, Remedy};
 use crate::rules::Card;
@@ -27,6 +27,9 @@ pub struct FileReport {
     pub path: String,
     pub outcome: Outcome,
     pub target: Target,
+    pub warnings: Vec<String>,
+    /// The rules whose fixes `--verify` took back.
+    pub dropped: Vec<String>,
 }
 
 /// A file that could not be read, parsed or written.
@@ -59,6 +62,13 @@ impl Run {
 
     pub fn changed(&self) -> impl Iterator<Item = &FileReport> {
         self.files.iter().filter(|file| file.outcome.fixed.is_some())
+    }
+
+    /// Each file and rule whose fixes `--verify` took back.
+    fn dropped(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files
+            .iter()
+            .flat_map(|file| file.dropped.iter().map(|rule| (file.path.as_str(), rule.as_str())))
     }
 
     /// By rule name.

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{Run, Tally, count, printable};
-use crate::engine::{Diagnostic, Mode, Remedy};
+use anstyle::{AnsiColor, Style};
+
+use super::{Run, Tally, coloured, count, printable};
+use crate::engine::{Diagnostic, Excerpt, Mode, Remedy};
 
 /// A finding's message, with what stands between it and a safe fix.
 pub fn described(finding: &Diagnostic) -> String {
@@ -28,6 +30,45 @@ pub fn findings(run: &Run) -> String {
             it.start.column,
             printable(&described(it))
         );
+    }
+    text
+}
+
+/// Each finding with its line of source, and what its fix would do.
+pub fn frames(run: &Run) -> String {
+    let (bold, red) = (Style::new().bold(), AnsiColor::Red.on_default());
+    let mut text = String::new();
+    for (file, it) in run.diagnostics() {
+        let Some((line, excerpt)) = &it.frame else { continue };
+        let (number, name) = (it.start.line.to_string(), &it.rule.card.name);
+        let _ = writeln!(
+            text,
+            "{bold}{}:{number}:{}: {name}{bold:#} {}",
+            printable(&file.path),
+            it.start.column,
+            printable(&described(it))
+        );
+        let end =
+            if it.end.line == it.start.line { it.end.column } else { line.chars().count() + 1 };
+        let margin: String = line
+            .chars()
+            .take(it.start.column - 1)
+            .map(|c| if c == '\t' { c } else { ' ' })
+            .collect();
+        let (marks, gutter) =
+            ("^".repeat(end.saturating_sub(it.start.column).max(1)), " ".repeat(number.len()));
+        let _ = writeln!(
+            text,
+            " {number} | {}\n {gutter} | {margin}{red}{marks}{red:#}",
+            printable(line)
+        );
+        if let Some(Excerpt { before, after }) = excerpt {
+            let lines = before.lines().map(|it| ('-', it)).chain(after.lines().map(|it| ('+', it)));
+            text += &coloured(
+                &lines.map(|(sign, line)| format!("{sign} {line}\n")).collect::<String>(),
+            );
+        }
+        text.push('\n');
     }
     text
 }
@@ -68,6 +109,10 @@ pub fn summary(run: &Run) -> String {
             Mode::Preview => format!("\n{fixes} would change {changed}, and leave {left}."),
             Mode::Apply => format!("\nApplied {fixes} to {changed}; {left} left."),
         });
+        lines
+            .extend(run.dropped().map(|(path, rule)| {
+                format!("Dropped by --verify: {rule} in {}.", printable(path))
+            }));
         lines.extend(run.targets());
         lines.extend(match run.mode {
             Mode::Check if safe > 0 => Some("Next: `sparkfix --diff` shows the safe fixes, and `--write` applies them."),

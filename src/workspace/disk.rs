@@ -20,8 +20,7 @@ pub fn read(path: &Path) -> Result<String> {
 pub fn replace(path: &Path, old: &str, new: &str) -> Result<()> {
     // A link stays a link: the file that it points to is replaced.
     let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    ensure!(!metadata.permissions().readonly(), "cannot write it: the file is read-only");
+    let metadata = writable(&path)?;
     let staged = stage(&path, new)?;
     staged.as_file().set_permissions(metadata.permissions())?;
     #[cfg(unix)]
@@ -33,6 +32,12 @@ pub fn replace(path: &Path, old: &str, new: &str) -> Result<()> {
     ensure!(read(&path)? == old, "it changed while sparkfix was running, so it is left alone");
     staged.persist(&path).context("cannot write it")?;
     Ok(())
+}
+
+pub fn writable(path: &Path) -> Result<fs::Metadata> {
+    let metadata = fs::metadata(path)?;
+    ensure!(!metadata.permissions().readonly(), "cannot write it: the file is read-only");
+    Ok(metadata)
 }
 
 pub fn write_report(path: &Path, text: &str) -> Result<()> {

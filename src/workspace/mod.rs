@@ -3,6 +3,8 @@
 mod disk;
 mod folders;
 mod links;
+mod since;
+mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -14,10 +16,13 @@ use rayon::prelude::*;
 
 pub use disk::{read, relative, replace, write_report};
 pub use folders::{ConfigSource, Folders};
+pub use since::Revision;
+pub use verify::Verifier;
 
 use crate::engine::{self, Mode, Task};
 use crate::report::{Failure, FileReport, Run, diff};
 use crate::settings::{Neighbours, Surroundings};
+use crate::source::Document;
 use crate::spark::TRIGGER_WORDS;
 use folders::Folder;
 use links::Linked;
@@ -38,10 +43,13 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct Request<'r> {
     pub mode: Mode,
     pub excerpts: bool,
     pub patches: bool,
+    pub since: Option<&'r Revision>,
+    /// Rules that may report but not fix.
+    pub withheld: &'r [String],
 }
 
 /// A file's result, before anything is written.
@@ -51,11 +59,20 @@ pub struct Processed<'e> {
     pub original: String,
     pub patch: Option<String>,
     pub report: FileReport,
+    /// The new names that files in its namespace were given first.
+    taken: Vec<String>,
 }
 
 /// The results of the files that hold Spark code, in the order of `entries`.
-pub fn process_all(entries: &[Entry], request: Request) -> Vec<Result<Processed<'_>, Failure>> {
-    let first_try = |entry| process(entry, request, &[]).transpose();
+pub fn process_all<'e>(
+    entries: &'e [Entry],
+    request: Request,
+    tick: &(dyn Fn() + Sync),
+) -> Vec<Result<Processed<'e>, Failure>> {
+    let first_try = |entry: &'e Entry| {
+        tick();
+        process(entry, request, &[], entry.text.as_deref()).transpose()
+    };
     let mut results: Vec<_> = match entries {
         [only] => Vec::from_iter(first_try(only)),
         _ => entries.par_iter().with_max_len(8).filter_map(first_try).collect(),
@@ -75,7 +92,7 @@ pub fn process_all(entries: &[Entry], request: Request) -> Vec<Result<Processed<
             .flat_map(|(_, it)| it.clone())
             .collect();
         if report.outcome.new_globals.iter().any(|name| taken.contains(name))
-            && let Some(again) = process(entry, request, &taken).transpose()
+            && let Some(again) = process(entry, request, &taken, entry.text.as_deref()).transpose()
         {
             *result = again;
         }
@@ -84,15 +101,17 @@ pub fn process_all(entries: &[Entry], request: Request) -> Vec<Result<Processed<
     results
 }
 
-pub fn process<'e>(
+/// `text` stands in for what is on disk.
+fn process<'e>(
     entry: &'e Entry,
     request: Request,
     taken: &[String],
+    text: Option<&str>,
 ) -> Result<Option<Processed<'e>>, Failure> {
     static TRIGGERS: LazyLock<AhoCorasick> =
         LazyLock::new(|| AhoCorasick::new(TRIGGER_WORDS).expect("the words are few"));
     let attempt = || -> Result<_> {
-        let text = entry.text.clone().map_or_else(|| read(&entry.path), Ok)?;
+        let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
         let is_other_json =
             entry.path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"");
         if !entry.is_named && (is_other_json || !TRIGGERS.is_match(&text)) {
@@ -105,11 +124,19 @@ pub fn process<'e>(
             path: entry.folder.inside(&entry.path),
         };
         let rules = &config.rules_for(&entry.path);
-        let Request { mode, excerpts, patches } = request;
-        let outcome = engine::run(
-            &text,
-            Task { around, rules, mode, excerpts, unsafe_fixes: config.options.unsafe_fixes },
-        )?;
+        let Request { mode, excerpts, patches, since, withheld } = request;
+        let old = since.map(|it| it.text_of(&entry.path)).transpose()?.flatten();
+        let old = old.as_deref().and_then(|it| Document::open(&entry.path, it).ok());
+        let baseline = old.as_ref().map(|it| it.program.text.as_str());
+        let task = Task::new(around, rules, mode, config.options.unsafe_fixes);
+        let mut outcome = engine::run(&text, Task { excerpts, withheld, baseline, ..task })?;
+        let mistakes = outcome.suppressed.drain(..).filter_map(|(line, name)| {
+            Some(format!(
+                "line {line}: a suppression comment names an {}",
+                config.check_name(&name).err()?
+            ))
+        });
+        let warnings = mistakes.collect();
         let patch = outcome
             .fixed
             .as_ref()
@@ -117,9 +144,14 @@ pub fn process<'e>(
             .map(|fixed| diff(&entry.shown, &text, fixed));
         let original =
             if mode == Mode::Apply && outcome.fixed.is_some() { text } else { String::new() };
-        let report =
-            FileReport { path: entry.shown.clone(), outcome, target: settings.target.clone() };
-        Ok(Some(Processed { entry, original, patch, report }))
+        let report = FileReport {
+            path: entry.shown.clone(),
+            outcome,
+            target: settings.target.clone(),
+            warnings,
+            dropped: Vec::new(),
+        };
+        Ok(Some(Processed { entry, original, patch, report, taken: taken.to_vec() }))
     };
     let result = catch_unwind(AssertUnwindSafe(attempt));
     result

@@ -1,6 +1,7 @@
 //! One integration binary, so that the tests link once.
 
 mod cards;
+mod codemods;
 mod command;
 mod examples;
 mod fixtures;
@@ -8,3 +9,4 @@ mod harness;
 mod mishaps;
 mod notebooks;
 mod projects;
+mod workflow;

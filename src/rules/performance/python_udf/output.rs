@@ -58,12 +58,10 @@ impl Spelling for Speller<'_, '_> {
         let cx = self.cx;
         if self.whitespace.is_none() {
             let (name, claim) = cx
-                .fresh(["WHITESPACE", "PYTHON_WHITESPACE"].map(String::from), MODULE)
+                .fresh(["PYTHON_WHITESPACE", "STRIPPED_CHARACTERS"].map(String::from), MODULE)
                 .ok_or("no name is free for its whitespace characters")?;
             let [first, second] = WHITESPACE.map(|it| format!("{0}{it}{0}", cx.style().quote));
-            let definition = format!(
-                "# What str.strip() removes; trim() removes only spaces.\n{name} = (\n{first}\n{second}\n)"
-            );
+            let definition = format!("{name} = (\n{first}\n{second}\n)");
             *self.whitespace =
                 Some((name, cx.define_constant(&definition, self.udf.maker.start()).with(claim)));
         }

@@ -1,0 +1,35 @@
+//! Which statements differ from an earlier version of the file.
+
+use ruff_text_size::{TextRange, TextSize};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::syntax::Tree;
+
+/// The lines that were added or changed, in order. A deletion is an empty range.
+pub struct Changes(Vec<TextRange>);
+
+impl Changes {
+    pub fn between(old: &str, new: &str) -> Self {
+        let [old, lines] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+        let start = |line: usize| {
+            lines.get(line).map_or(TextSize::of(new), |it| {
+                TextSize::new((it.as_ptr() as usize - new.as_ptr() as usize) as u32)
+            })
+        };
+        let changes = capture_diff_slices(Algorithm::Patience, &old, &lines)
+            .into_iter()
+            .filter(|it| it.tag() != DiffTag::Equal);
+        Self(
+            changes
+                .map(|it| TextRange::new(start(it.new_range().start), start(it.new_range().end)))
+                .collect(),
+        )
+    }
+
+    /// Whether a change lies in the statements that `finding` spans.
+    pub fn touch(&self, tree: &Tree, finding: TextRange) -> bool {
+        let range = tree.logical_line(finding.start()).cover(finding);
+        let next = self.0.get(self.0.partition_point(|it| it.end() <= range.start()));
+        next.is_some_and(|it| it.start() < range.end())
+    }
+}

@@ -1,0 +1,128 @@
+//! A team's own cards, and through them the pattern engine.
+
+use crate::harness::{Project, ROOT};
+
+fn rewritten(card: &str, code: &str) -> String {
+    let project = Project::with(&[
+        ("rules/ours.yaml", &format!("summary: Ours.\nsafety: safe\n{card}")),
+        ("job.py", code),
+    ]);
+    project.fix("job.py", &["--codemods", "rules", "--select", "ours"])
+}
+
+#[test]
+fn the_worked_example_passes_its_own_tests() {
+    let output = Project::with(&[]).run(&[
+        "--codemods",
+        &format!("{ROOT}/examples/codemods"),
+        "--test-codemods",
+    ]);
+    assert_eq!((output.code, output.stdout.as_str()), (0, "1 passed, 0 failed\n"));
+}
+
+#[test]
+fn a_wrong_example_fails() {
+    let card = "summary: x\npattern: F.nvl($A, $B)\nrewrite: F.coalesce($A, $B)\nexamples:\n  - {before: \"F.nvl(a, b)\", after: \"F.nvl(b, a)\"}";
+    let output = Project::with(&[("rules/ours.yaml", card)]).run(&[
+        "--codemods",
+        "rules",
+        "--test-codemods",
+    ]);
+    assert!(
+        output.code == 1 && output.stdout.contains("it becomes\nF.coalesce(a, b)"),
+        "{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn imports_are_resolved_added_and_removed() {
+    let card = "pattern: F.nvl($A, $B)\nrewrite: F.coalesce($A, $B)";
+    assert_eq!(
+        rewritten(card, "import pyspark.sql.functions as sf\nx = sf.nvl(a, col2=b)\n"),
+        "import pyspark.sql.functions as sf\nx = sf.coalesce(a, b)\n"
+    );
+    assert_eq!(
+        rewritten(card, "from pyspark.sql.functions import nvl as n\n\nx = n(a, b)\n"),
+        "from pyspark.sql import functions as F\n\nx = F.coalesce(a, b)\n"
+    );
+    let moved = rewritten(
+        "pattern: helpers.old($X)\nrewrite: helpers.new($X)",
+        "from helpers import old\n\nx = old(F.lit(1))\n",
+    );
+    assert_eq!(moved, "import helpers\n\nx = helpers.new(F.lit(1))\n");
+}
+
+#[test]
+fn types_constrain_a_match() {
+    let card = "pattern: $DF.where($C)\nrewrite: $DF.keep($C)\nwhere: {$DF: DataFrame}";
+    assert_eq!(
+        rewritten(card, "a = spark.range(1).filter(c)\nb = other.where(c)\n"),
+        "a = spark.range(1).keep(c)\nb = other.where(c)\n"
+    );
+}
+
+#[test]
+fn parentheses_are_added_where_precedence_needs_them() {
+    let card = "pattern: F.negate($X)\nrewrite: -$X";
+    assert_eq!(
+        rewritten(card, "x = F.negate(a + b).alias('x')\ny = F.negate(F.negate(a))\n"),
+        "x = (-(a + b)).alias('x')\ny = --a\n"
+    );
+}
+
+#[test]
+fn the_rest_of_the_arguments_and_all_comments_are_kept() {
+    let card = "pattern: F.concat_ws('', $$$XS)\nrewrite: F.concat($$$XS)";
+    assert_eq!(
+        rewritten(card, "x = F.concat_ws(\n    '',  # no separator\n    a, *b)\n"),
+        "# no separator\nx = F.concat(a, *b)\n"
+    );
+    let adding = "pattern: $DF.show($$$XS)\nrewrite: $DF.show($$$XS, truncate=False)\nwhere: {$DF: DataFrame}";
+    assert_eq!(
+        rewritten(adding, "spark.range(1).show()\nspark.range(1).show(truncate=3)\n"),
+        "spark.range(1).show(truncate=False)\nspark.range(1).show(truncate=3)\n"
+    );
+}
+
+#[test]
+fn effects_are_not_repeated_or_reordered() {
+    let code = "x = F.nvl(next(it), next(it))\n";
+    assert_eq!(rewritten("pattern: F.nvl($A, $B)\nrewrite: F.nvl2($B, $A)", code), code);
+}
+
+#[test]
+fn a_card_is_selected_configured_and_suppressed_like_any_rule() {
+    let card = "summary: Ours.\npattern: F.nvl($A, $B)\nrewrite: F.coalesce($A, $B)";
+    let code = "x = F.nvl(a, b)\ny = F.nvl(a, b)  # sparkfix: ignore[ours]\n";
+    let project = Project::with(&[
+        ("rules/ours.yaml", card),
+        ("sparkfix.toml", "codemods = ['rules']"),
+        ("job.py", code),
+    ]);
+    assert_eq!(project.run(&[]).stdout.matches(": ours Ours (unsafe fix").count(), 1);
+    assert_eq!(project.run(&["--ignore", "custom"]).code, 0);
+}
+
+#[test]
+fn a_bad_card_gives_its_file_line_and_cause() {
+    for (card, message) in [
+        ("summary: x\npatern: a", "line 2: unknown field `patern`"),
+        ("summary: x\npattern: F.col(", "line 2: not a Python expression"),
+        (
+            "summary: x\npattern: F.col($A)\nrewrite: F.lit($B)",
+            "line 3: `$B` is not in the pattern",
+        ),
+        (
+            "summary: x\npattern: F.col($A)\nwhere:\n  $A: Frame",
+            "line 4: where.$A: unknown variant `Frame`",
+        ),
+    ] {
+        let output = Project::with(&[("rules/ours.yaml", card)]).run(&["--codemods", "rules"]);
+        assert!(
+            output.code == 2 && output.stderr.contains(&format!("rules/ours.yaml: {message}")),
+            "{}",
+            output.stderr
+        );
+    }
+}

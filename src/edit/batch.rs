@@ -11,6 +11,8 @@ pub struct Batch {
     edits: Vec<Edit>,
     taken: BTreeSet<(TextSize, TextSize)>,
     shared: FxHashSet<Edit>,
+    /// Where text goes into the middle of a statement.
+    points: FxHashSet<TextSize>,
 }
 
 impl Batch {
@@ -20,16 +22,18 @@ impl Batch {
 
     fn is_free(&self, edit: &Edit) -> bool {
         let (start, end) = (edit.range.start(), edit.range.end());
-        // Whole statements can stack at one point; the order of other insertions would matter.
-        let stacks = edit.shared_rank.is_some() || edit.draft_at.is_some();
         let before = self.taken.range(..(end, TextSize::default())).next_back();
-        before.is_none_or(|&(_, other_end)| other_end <= start)
-            && (start < end || stacks || !self.taken.contains(&(start, end)))
+        // Whole statements can stack at one point; the order of other insertions would matter.
+        let is_statement = start == end && !is_point(edit);
+        let is_crowded = !is_statement && self.points.contains(&start)
+            || edit.draft_at.is_some() && self.points.contains(&end);
+        before.is_none_or(|&(_, other_end)| other_end <= start) && !is_crowded
     }
 
     /// Adds `edit`, with `text` in place of its draft.
     pub fn add(&mut self, edit: &Edit, text: String) {
         if edit.shared_rank.is_none() || self.shared.insert(edit.clone()) {
+            self.points.extend(is_point(edit).then_some(edit.range.start()));
             self.taken.insert((edit.range.start(), edit.range.end()));
             self.edits.push(Edit { text, draft_at: edit.draft_at.clone(), ..*edit });
         }
@@ -64,6 +68,10 @@ impl Batch {
         result.push_str(&text[copied.to_usize()..]);
         (result, Moves(moves))
     }
+}
+
+fn is_point(edit: &Edit) -> bool {
+    edit.range.is_empty() && edit.shared_rank.is_none() && edit.draft_at.is_none()
 }
 
 /// Where a batch put things: the range of each edit before and after, in order.

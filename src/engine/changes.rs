@@ -1,8 +1,9 @@
 //! Which statements differ from an earlier version of the file.
 
 use ruff_text_size::{TextRange, TextSize};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
+use crate::source::diff_lines;
 use crate::syntax::Tree;
 
 /// The lines that were added or changed, in order. A deletion is an empty range.
@@ -16,9 +17,7 @@ impl Changes {
                 TextSize::new((it.as_ptr() as usize - new.as_ptr() as usize) as u32)
             })
         };
-        let changes = capture_diff_slices(Algorithm::Patience, &old, &lines)
-            .into_iter()
-            .filter(|it| it.tag() != DiffTag::Equal);
+        let changes = diff_lines(&old, &lines).into_iter().filter(|it| it.tag() != DiffTag::Equal);
         Self(
             changes
                 .map(|it| TextRange::new(start(it.new_range().start), start(it.new_range().end)))

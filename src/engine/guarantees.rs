@@ -8,7 +8,7 @@ use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
-use crate::edit::Moves;
+use crate::edit::{Attempt, Fix, Moves, require};
 use crate::syntax::Tree;
 
 pub struct Promise {
@@ -50,6 +50,17 @@ impl Promise {
             && checksum(tree, &tree.comments) == self.comments
             && self.structures.iter().all(|&(range, before)| structure(tree, range) == before)
     }
+}
+
+/// Catches most losses of a comment before a pass is spent on them.
+pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
+    let mut replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));
+    let is_kept =
+        |comment| fix.edits.iter().any(|it| it.text.contains(tree.source(comment).trim_end()));
+    require(
+        fix.deletes_comment || replaced.all(is_kept),
+        "a comment stands inside the code that would be replaced",
+    )
 }
 
 fn checksum(tree: &Tree, comments: &[TextRange]) -> u64 {

@@ -120,7 +120,12 @@ fn settle<'p>(
             }
             let model = Model::new(&tree, task.around);
             let rewriter = Rewriter::new(&model);
-            let mut pass = Pass::new(&rewriter, &parsed, task);
+            let mut pass = Pass::new(
+                &rewriter,
+                &parsed,
+                task,
+                task.mode != Mode::Check && !task.excerpts && !one_by_one,
+            );
             outcome.after = Measures::of(&model, pass.len());
             if history.is_empty() {
                 outcome.before = outcome.after;

@@ -9,7 +9,7 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::TextRange;
 
 use super::changes::Changes;
-use super::guarantees::Promise;
+use super::guarantees::{Promise, keeps_comments};
 use super::suppression::Suppressions;
 use super::{Applied, Diagnostic, Excerpt, Outcome, Remedy, Task};
 use crate::edit::{Batch, Edit, Fix, Moves, Safety, require};
@@ -34,13 +34,30 @@ pub struct Step {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(rewriter: &'a Rewriter<'a>, parsed: &'a Parsed<ModModule>, task: Task<'a>) -> Self {
+    pub fn new(
+        rewriter: &'a Rewriter<'a>,
+        parsed: &'a Parsed<ModModule>,
+        task: Task<'a>,
+        may_stop_early: bool,
+    ) -> Self {
         let mut findings = Vec::new();
         if rewriter.uses_spark() {
             let suppressions = Suppressions::of(rewriter);
             let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
             let is_new = |range| changes.as_ref().is_none_or(|it| it.touch(rewriter, range));
-            for rule in task.rules {
+            let (early, late): (Vec<_>, Vec<_>) =
+                task.rules.iter().partition(|it| it.rule.card.phase == Phase::Imports);
+            for rule in early.iter().chain(&late).copied() {
+                // An import fix has the pass to itself, so the other rules' findings would only be counted.
+                let has_import_fix = || {
+                    findings.iter().any(|(_, it): &(_, Finding)| matches!(&it.fix, Some(Ok(fix)) if fix.safety == Safety::Safe))
+                };
+                if may_stop_early
+                    && late.first().is_some_and(|it| std::ptr::eq(*it, rule))
+                    && has_import_fix()
+                {
+                    break;
+                }
                 let is_allowed = || {
                     require(
                         !task.withheld.contains(&rule.rule.card.name),
@@ -51,9 +68,9 @@ impl<'a> Pass<'a> {
                     if !suppressions.hides(&rule.rule.card, finding.range) && is_new(finding.range)
                     {
                         finding.fix = finding.fix.map(|fix| {
-                            suppressions
-                                .permit(fix?, rule.rule.card.phase)
-                                .and_then(|it| is_allowed().and(Ok(it)))
+                            suppressions.permit(fix?, rule.rule.card.phase).and_then(|it| {
+                                is_allowed().and(keeps_comments(rewriter, &it)).and(Ok(it))
+                            })
                         });
                         findings.push((rule, finding));
                     }

@@ -1,10 +1,13 @@
 //! Repairs the layout that fixes disturbed: alignment with a bracket, and lines that grew too long.
 //! What the author left crooked or long stays so.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_source_file::{LineRanges, UniversalNewlines};
 use ruff_text_size::{Ranged, TextRange, TextSize};
+use rustc_hash::FxHashSet;
 
 use super::suppression::Suppressions;
 use crate::edit::{Edit, Moves};
@@ -71,11 +74,18 @@ fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<
 
 fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
     let (layout, suppressions) = (rewriter.layout(), Suppressions::of(rewriter));
+    let was_written = LazyCell::new(|| {
+        original
+            .text
+            .lines()
+            .map(|it| it.trim().trim_end_matches(['\\', ' ']))
+            .collect::<FxHashSet<_>>()
+    });
     let width = rewriter.around.settings.line_length;
     let edits = rewriter
         .text
         .universal_newlines()
-        .filter(|line| line.len() + 24 > width && !layout.fits(line))
+        .filter(|line| (line.len() > width || line.starts_with('\t')) && !layout.fits(line))
         .filter_map(|line| {
             let indentation = rewriter.indentation(line.start());
             let range = TextRange::new(line.start() + TextSize::of(indentation), line.end());
@@ -86,7 +96,7 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             let was_at =
                 history.iter().rev().fold(range.start(), |offset, moves| moves.backward(offset));
             let is_ours = layout.fits(original.text.line_str(was_at)) && !layout.fits(code);
-            if !is_ours || original.text.contains(code.trim()) || suppressions.is_frozen(range) {
+            if !is_ours || was_written.contains(code.trim()) || suppressions.is_frozen(range) {
                 return None;
             }
             let logical = rewriter.logical_line(range.start());

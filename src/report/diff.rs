@@ -1,16 +1,16 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use similar::{
-    Algorithm, ChangeTag, capture_diff_slices, group_diff_ops, udiff::UnifiedHunkHeader,
-};
+use similar::{ChangeTag, group_diff_ops, udiff::UnifiedHunkHeader};
+
+use crate::source::diff_lines;
 
 /// A patch that `git apply` takes. Lines end at `\n` alone, as they do for git.
 pub fn diff(path: &str, old: &str, new: &str) -> String {
     let path = path.trim_start_matches('/');
     let mut patch = format!("--- {}\n+++ {}\n", label("a", path), label("b", path));
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    for hunk in group_diff_ops(capture_diff_slices(Algorithm::Patience, &old, &new), 3) {
+    for hunk in group_diff_ops(diff_lines(&old, &new), 3) {
         let _ = writeln!(patch, "{}", UnifiedHunkHeader::new(&hunk));
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             patch.push(match change.tag() {

@@ -91,11 +91,12 @@ impl<'a> Rewriter<'a> {
     /// A dict of `entries`, one on each line, with the comments of `range` beside their entries.
     pub fn dict_of(&self, entries: &[(&'a Expr, &'a Expr)], range: TextRange) -> String {
         let comments = |from, to| -> String {
+            let trails = |comment: &TextRange| {
+                !self.text.contains_line_break(TextRange::new(from, comment.start()))
+            };
             let comments = self.comments_in(TextRange::new(from, to)).iter();
             comments
-                .flat_map(|it| {
-                    [if self.starts_line(it.start()) { "\n" } else { "  " }, self.source(it)]
-                })
+                .flat_map(|it| [if trails(it) { "  " } else { "\n" }, self.source(it)])
                 .collect()
         };
         let (mut text, mut from) = ("{".to_string(), range.start());

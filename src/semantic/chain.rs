@@ -155,4 +155,4 @@ impl<'a> Model<'a> {
 }
 
 /// Keeps a file of thousands of `df = df...` lines linear, and ends a cycle of names.
-const MAX_LINEAGE: usize = 200;
+const MAX_LINEAGE: usize = 80;

@@ -16,6 +16,7 @@ mod variables;
 use std::cell::OnceCell;
 
 use ruff_python_ast::Expr;
+use rustc_hash::FxHashSet;
 
 pub use chain::{Chain, SparkCall};
 pub use reads::Reads;
@@ -36,6 +37,7 @@ pub struct Model<'a> {
     pub calls: Vec<SparkCall<'a>>,
     chains: OnceCell<Vec<Chain<'a>>>,
     inspections: OnceCell<Vec<ScopeId>>,
+    magic_words: OnceCell<FxHashSet<&'a str>>,
 }
 
 impl<'a> std::ops::Deref for Model<'a> {
@@ -50,9 +52,17 @@ impl<'a> Model<'a> {
     pub fn new(tree: &'a Tree<'a>, around: Surroundings<'a>) -> Self {
         let scopes = Scopes::new(tree);
         let types = infer::infer(tree, &scopes);
-        let (chains, inspections) = Default::default();
-        let mut model =
-            Self { tree, around, scopes, types, calls: Vec::new(), chains, inspections };
+        let (chains, inspections, magic_words) = Default::default();
+        let mut model = Self {
+            tree,
+            around,
+            scopes,
+            types,
+            calls: Vec::new(),
+            chains,
+            inspections,
+            magic_words,
+        };
         model.calls = tree.nodes().filter_map(|node| model.spark_call(node.expr()?)).collect();
         model
     }

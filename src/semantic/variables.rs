@@ -249,15 +249,17 @@ impl<'a> Model<'a> {
 
     /// Whether a cell or a magic line that is not analysed has the word.
     pub fn is_in_magic(&self, name: &str) -> bool {
-        let has_word = |node: Node| {
-            let is_magic = matches!(
-                node,
-                Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
-            );
-            is_magic && crate::source::words(self.source(node)).any(|word| word == name)
-        };
-        self.program.is_notebook
-            && (self.program.opaque.contains(name) || self.nodes().any(has_word))
+        let words = self.magic_words.get_or_init(|| {
+            let is_magic = |it: &Node| {
+                matches!(
+                    it,
+                    Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
+                )
+            };
+            let magics = self.nodes().take_while(|_| self.program.is_notebook).filter(is_magic);
+            magics.flat_map(|it| crate::source::words(self.source(it))).collect()
+        });
+        self.program.opaque.contains(name) || words.contains(name)
     }
 
     /// Whether a string may refer to an imported name, as a quoted annotation or in `__all__`.

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+
+use super::diff_lines;
 
 pub const MAGIC: &str = "# MAGIC";
 
@@ -45,7 +47,7 @@ impl Encoding {
             >= old.matches('\n').count().max(1);
         let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let mut lines: Vec<Cow<str>> = Vec::new();
-        for change in capture_diff_slices(Algorithm::Patience, &old, &new) {
+        for change in diff_lines(&old, &new) {
             match change.as_tag_tuple() {
                 (DiffTag::Equal, same, _) => {
                     lines.extend(kept[same].iter().map(|line| Cow::from(&line.text)));

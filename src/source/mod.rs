@@ -2,6 +2,7 @@
 
 mod encoding;
 mod json;
+mod lines;
 mod marked;
 mod program;
 
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 use ruff_text_size::{TextRange, TextSize};
 
 use encoding::Encoding;
+pub use lines::diff_lines;
 pub use program::{Cell, Position, Program, words};
 
 /// Far above real code, and small enough to bound the time and memory that one file can take.

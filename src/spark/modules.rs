@@ -5,7 +5,8 @@ use crate::settings::Version;
 
 /// A file with none of these holds no Spark code, and is not parsed.
 pub const TRIGGER_WORDS: &[&str] = &[
-    "park",
+    "spark",
+    "Spark",
     "F.",
     "f.col(",
     "f.lit(",
@@ -26,7 +27,8 @@ pub const TRIGGER_WORDS: &[&str] = &[
     "TempView",
     "TempTable",
     "createDataFrame",
-    "Stream",
+    "readStream",
+    "writeStream",
     "Watermark",
     "InPandas",
     "isNull",

@@ -71,11 +71,11 @@ impl Graph {
         let mut files =
             paths.iter().map(|path| File { path: path.clone(), ..File::default() }).collect_vec();
         let named = |name: &str| by_name.get(name).cloned().unwrap_or_default();
-        for (index, path) in paths.iter().enumerate() {
-            let (code, runs) = code_of(path);
-            files[index].mentions_spark = code.contains("pyspark");
-            files[index].has_schema = code.contains("StructType(");
-            let mut included = Vec::new();
+        for (index, Scan { runs, imports, has_schema, mentions_spark }) in
+            scan_all(&paths).into_iter().enumerate()
+        {
+            let (path, mut included) = (&paths[index], Vec::new());
+            (files[index].has_schema, files[index].mentions_spark) = (has_schema, mentions_spark);
             for run in runs {
                 // A workspace path cannot be followed, so any notebook of that name may be meant.
                 let beside = normalised(&path.with_file_name(&run));
@@ -89,8 +89,8 @@ impl Graph {
                 }
                 included.extend(targets);
             }
-            for (module, import) in imports(&code.replace("\\\n", " ")) {
-                for target in named(module).into_iter().filter(|it| *it != index) {
+            for (module, import) in imports {
+                for target in named(&module).into_iter().filter(|it| *it != index) {
                     match &import {
                         Some(import) => files[target].importers.push((index, import.clone())),
                         None => included.push(target),
@@ -122,6 +122,37 @@ impl File {
             (code, words)
         })
     }
+}
+
+/// What the graph needs to know of one file.
+struct Scan {
+    runs: Vec<String>,
+    imports: Vec<(String, Option<Import>)>,
+    has_schema: bool,
+    mentions_spark: bool,
+}
+
+/// The workers wait for the graph, so it is read on threads of its own.
+fn scan_all(paths: &[PathBuf]) -> Vec<Scan> {
+    let scan = |path: &PathBuf| {
+        let (code, runs) = code_of(path);
+        let has = |word: &str| memchr::memmem::find(code.as_bytes(), word.as_bytes()).is_some();
+        let joined = if has("\\\n") { &code.replace("\\\n", " ") } else { &code };
+        let imports =
+            imports(joined).into_iter().map(|(module, it)| (module.to_string(), it)).collect();
+        Scan { runs, imports, has_schema: has("StructType("), mentions_spark: has("pyspark") }
+    };
+    let share = paths.len().div_ceil(rayon::current_num_threads()).max(16);
+    std::thread::scope(|scope| {
+        let threads = paths
+            .chunks(share)
+            .map(|chunk| scope.spawn(|| chunk.iter().map(scan).collect_vec()))
+            .collect_vec();
+        threads
+            .into_iter()
+            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
 }
 
 /// A file's code with the words of its other cells, and its `%run` targets.

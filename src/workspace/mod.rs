@@ -114,7 +114,8 @@ fn process<'e>(
         let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
         let is_other_json =
             entry.path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"");
-        if !entry.is_named && (is_other_json || !TRIGGERS.is_match(&text)) {
+        let is_snowpark = || text.contains("snowflake.snowpark") && !text.contains("pyspark");
+        if !entry.is_named && (is_other_json || !TRIGGERS.is_match(&text) || is_snowpark()) {
             return Ok(None);
         }
         let (config, settings) = (&entry.folder.config, entry.folder.settings());

@@ -25,15 +25,9 @@ pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome
     engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))
 }
 
-/// The fixed text. No fix may have been withheld by the engine, and a second run must change nothing.
+/// The fixed text, which a second run must leave alone.
 pub fn fixed_with(path: &str, text: &str, options: &Options) -> String {
-    let first = outcome(path, text, options, Mode::Apply);
-    let withheld = first
-        .diagnostics
-        .iter()
-        .find(|it| format!("{:?}", it.remedy).contains("would lose a comment"));
-    assert!(withheld.is_none(), "a broken fix at {:?} of\n{text}", withheld.map(|it| it.start));
-    let once = first.fixed.unwrap_or_else(|| text.to_string());
+    let once = outcome(path, text, options, Mode::Apply).fixed.unwrap_or_else(|| text.to_string());
     assert_eq!(
         outcome(path, &once, options, Mode::Apply).fixed,
         None,

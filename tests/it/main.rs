@@ -9,4 +9,5 @@ mod harness;
 mod mishaps;
 mod notebooks;
 mod projects;
+mod properties;
 mod workflow;

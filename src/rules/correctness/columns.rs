@@ -10,14 +10,13 @@ use crate::syntax::string;
 
 pub fn ambiguous(cx: &Context) {
     for join in cx.calls_to(Ty::DataFrame, "join") {
-        let shared = on_both_sides(cx, join).unwrap_or_default();
+        let Some(shared) = on_both_sides(cx, join).filter(|it| !it.is_empty()) else { continue };
         let keeps_both =
             |it: &SparkCall| matches!(it.member.work, Work::Filter | Work::Sort | Work::Limit);
         let next =
             |frame| cx.next_call(frame).or_else(|| cx.next_call(cx.uses_of(frame)?.first()?));
-        let steps = std::iter::successors(next(join.expr).filter(|_| !shared.is_empty()), |it| {
-            next(it.expr).filter(|_| keeps_both(it))
-        });
+        let steps =
+            std::iter::successors(next(join.expr), |it| next(it.expr).filter(|_| keeps_both(it)));
         for step in steps.take(20).filter(|it| {
             matches!(it.member.name, "select" | "filter" | "groupBy" | "orderBy" | "withColumn")
         }) {
@@ -50,7 +49,8 @@ pub fn ambiguous(cx: &Context) {
 
 /// The names, in lower case, that a join's result has twice.
 fn on_both_sides<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Option<Vec<String>> {
-    let (other, on) = (join.argument("other")?, join.argument("on")?);
+    let (other, on) =
+        (join.argument("other")?, join.argument("on").filter(|it| !it.is_string_literal_expr())?);
     cx.join_type(join).filter(|it| !it.contains("semi") && !it.contains("anti"))?;
     let mut shared = Vec::new();
     for part in

@@ -140,22 +140,14 @@ pub fn write<'a>(
     let value = compiled.term.print(&mut speller)?;
     let mut body = Vec::from_iter(docstring.map(|it| cx.source(it).to_string()));
     for index in speller.need_columns.clone().into_iter().sorted().dedup() {
-        let passed =
+        let mut passed =
             udf.calls.iter().filter_map(|it| it.as_call_expr()).map(|it| &it.arguments.args[index]);
-        let (parameter, passed) =
-            (compiled.parameters[index], passed.filter(|it| cx.ty(it) != Ty::Column).collect_vec());
-        if !passed.is_empty() {
-            let column = format!("{parameter} = {}({parameter})", speller.function("col")?);
-            let is_always = passed.len() == udf.calls.len()
-                && passed.iter().all(|it| cx.string_value(it).is_some());
-            body.push(if is_always {
-                column
-            } else {
-                format!(
-                    "{column} if isinstance({parameter}, {}) else {parameter}",
-                    string_type(cx, compiled)
-                )
-            });
+        if passed.any(|it| cx.ty(it) != Ty::Column) {
+            let (name, col, string) =
+                (compiled.parameters[index], speller.function("col")?, string_type(cx, compiled));
+            body.push(format!(
+                "{name} = {col}({name}) if isinstance({name}, {string}) else {name}"
+            ));
         }
     }
     body.extend(comments.lines().map(String::from).chain([format!("return {value}")]));

@@ -1,0 +1,17 @@
+use std::path::Path;
+
+use sparkfix::engine::{self, Mode, Task};
+use sparkfix::rules::Enabled;
+use sparkfix::settings::{Alone, Settings, Surroundings};
+
+/// The fixed text, if anything applies. An error is a fine answer to bad input; a panic is not.
+pub fn fix(path: &str, text: &str, rules: &[Enabled]) -> Option<String> {
+    let settings = Settings::default();
+    let around = Surroundings { settings: &settings, neighbours: &Alone, path: Path::new(path) };
+    let task = Task { excerpts: true, ..Task::new(around, rules, Mode::Preview, true) };
+    engine::run(text, task).ok()?.fixed
+}
+
+pub fn built_in(wanted: impl Fn(&str) -> bool) -> Vec<Enabled> {
+    sparkfix::rules::BUILT_IN.iter().filter(|it| wanted(&it.card.name)).map(Enabled::new).collect()
+}

@@ -4,8 +4,10 @@ why: |
   steps can be inspected alone. Named stages say what each part is for, and Spark builds the same plan.
 
   The chain is cut where the kind of work changes. `groupBy` and `agg` count as two calls and stay
-  together. A chain in a lambda, a comprehension, a class body or a conditional branch is reported
-  but not split, because a variable above the statement would be evaluated differently.
+  together; renames in a row count as one, and are left to `rename-loop`.
+  A chain in a lambda, a comprehension, a class body or a conditional branch is reported
+  but not split, because a variable above the statement would be evaluated differently. Nor is a long
+  list of unrelated columns, whose stages could have no meaningful names.
 phase: statements
 options:
   max-calls: {default: 5, about: The most DataFrame calls that one chain may have.}

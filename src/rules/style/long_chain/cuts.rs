@@ -31,12 +31,12 @@ pub fn stages<'c, 'a>(
     // The cheapest way to end a stage before each step, and where that stage starts.
     let mut best: Vec<Option<(usize, usize)>> = vec![Some((0, 0))];
     for end in 1..=steps.len() {
-        // Half of a list of renames means nothing.
         let splits_renames =
             || steps[end - 1..=end].iter().all(|it| it.member.work == Work::Rename);
         let can_end = end == steps.len()
             || steps[end - 1].member.result == Ty::DataFrame && !splits_renames();
-        let starts = (end.saturating_sub(limit)..end).filter(|_| can_end);
+        let starts =
+            (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
         let options =
             starts.filter_map(|start| Some((best[start]?.0 + cost(cx, steps, start, end), start)));
         best.push(options.min());
@@ -49,6 +49,26 @@ pub fn stages<'c, 'a>(
     }
     stages.reverse();
     Some(stages)
+}
+
+/// The number of calls, in which renames in a row are one: they are a table, not steps to follow.
+pub fn length(steps: &[SparkCall]) -> usize {
+    steps
+        .iter()
+        .dedup_by(|a, b| a.member.work == Work::Rename && b.member.work == Work::Rename)
+        .count()
+}
+
+/// How many cuts fall between two derivations that have nothing to do with each other.
+pub fn arbitrary<'a>(cx: &Context<'a>, stages: &[Stage<'_, 'a>]) -> usize {
+    let seams = stages.iter().tuple_windows().map(|(a, b)| (&a[a.len() - 1], &b[0]));
+    let is_in_run = |(a, b): &(&SparkCall, &SparkCall)| {
+        a.member.work == Work::Derive && b.member.work == Work::Derive
+    };
+    let is_marked = |a: &SparkCall, b: &SparkCall| {
+        !cx.comments_in(TextRange::new(a.expr.end(), b.name.start())).is_empty()
+    };
+    seams.filter(is_in_run).filter(|(a, b)| !is_marked(a, b) && cut_in_a_run(cx, a, b) > 0).count()
 }
 
 /// A run is best cut where a step builds on the one before, and worst between two of a family.
@@ -78,7 +98,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     let mut cost = STAGE
         + mixing.sum::<usize>()
         + aggregations.saturating_sub(1) * MIXED_WITH_RESHAPING
-        + stage.len().pow(2) / 3;
+        + length(stage).pow(2) / 3;
     if kinds.is_empty() {
         cost += NO_REAL_WORK;
     }

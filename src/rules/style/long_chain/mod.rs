@@ -14,7 +14,7 @@ use crate::syntax::{id, unwind};
 
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-calls");
-    for chain in cx.chains().iter().filter(|chain| chain.steps.len() > limit) {
+    for chain in cx.chains().iter().filter(|chain| cuts::length(&chain.steps) > limit) {
         let message =
             format!("a chain of {} DataFrame calls; split it into named stages", chain.steps.len());
         cx.propose(chain.whole, message, fix(cx, chain, limit));
@@ -34,8 +34,11 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
         "a pragma on its line would cover only one stage",
     )?;
 
-    let stages = cuts::stages(cx, chain, limit)
-        .ok_or("it has too many renames in a row for one stage; merge them instead")?;
+    let stages = cuts::stages(cx, chain, limit).ok_or("its calls cannot be separated")?;
+    require(
+        cuts::arbitrary(cx, &stages) < 2,
+        "it is a list of unrelated columns, and stages would have no meaning; write one `select`",
+    )?;
     let (subjects, scope) =
         (Subjects::of(cx, chain.root), cx.scopes.scope_of(id(cx.statement(id(last)))));
     let named =

@@ -3,7 +3,7 @@
 //! A forward sweep types each expression from its parts. A backward sweep then gives a type to
 //! what is still unknown but used as only Spark's objects can be. They alternate until nothing moves.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
 use ruff_python_ast::{self as ast, Expr, ExprContext, Stmt, UnaryOp};
 use ruff_text_size::Ranged;
@@ -27,7 +27,8 @@ pub(super) struct Inference<'i, 'a> {
     /// The file uses Snowpark, so a method's name proves nothing.
     pub has_snowpark: bool,
     pub changed: bool,
-    reach: Vec<Option<Cow<'i, [usize]>>>,
+    /// For the reads of variables that are assigned more than once.
+    reach: FxHashMap<NodeId, Rc<[usize]>>,
     /// The values that each function returns.
     returns: FxHashMap<NodeId, Vec<&'a Expr>>,
 }
@@ -47,16 +48,17 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
         bound,
         attributes: FxHashMap::default(),
         changed: true,
-        reach: vec![None; tree.size()],
+        reach: FxHashMap::default(),
         returns: FxHashMap::default(),
     };
     // Parts before wholes, and a value before the name that it is assigned to.
     let (mut pending, mut open): (Vec<&Expr>, Vec<&Expr>) = (Vec::new(), Vec::new());
-    for node in tree.nodes() {
-        while let Some(done) = open.pop_if(|outer| !tree.contains(id(*outer), node.id())) {
+    for (at, node) in tree.nodes().enumerate() {
+        while let Some(done) = open.pop_if(|outer| !tree.contains(id(*outer), at)) {
             pending.push(done);
         }
         match node {
+            Node::Expr(expr) if expr.is_literal_expr() => this.types[id(expr)] = Ty::Plain,
             Node::Expr(expr) => open.push(expr),
             Node::Stmt(Stmt::Return(ast::StmtReturn { value: Some(value), .. })) => {
                 let function = scopes.scopes[scopes.scope_of(node.id())].node;
@@ -83,14 +85,14 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
     this.types
 }
 
-impl<'i, 'a> Inference<'i, 'a> {
+impl<'a> Inference<'_, 'a> {
     pub fn ty(&self, expr: &Expr) -> Ty {
         self.types[id(expr)]
     }
 
-    pub fn reaching(&mut self, name: &Expr) -> Cow<'i, [usize]> {
+    pub fn reaching(&mut self, name: &Expr) -> Rc<[usize]> {
         let (tree, scopes) = (self.tree, self.scopes);
-        self.reach[id(name)].get_or_insert_with(|| reaching(tree, scopes, name)).clone()
+        Rc::clone(self.reach.entry(id(name)).or_insert_with(|| reaching(tree, scopes, name).into()))
     }
 
     /// Types `expr` from its parts, and says whether a later sweep may still learn from it.
@@ -146,7 +148,6 @@ impl<'i, 'a> Inference<'i, 'a> {
                 Ty::Collection
             }
             Expr::FString(_) => Ty::Plain,
-            _ if expr.is_literal_expr() => Ty::Plain,
             _ => Ty::Unknown,
         }
     }
@@ -156,11 +157,10 @@ impl<'i, 'a> Inference<'i, 'a> {
     }
 
     fn name(&mut self, expr: &Expr, name: &str) -> Ty {
-        let bindings = self.reaching(expr);
-        if self.scopes.symbol(expr).is_none() {
-            return self.unbound(expr, name);
-        }
-        for &binding in bindings.iter() {
+        let Some(symbol) = self.scopes.symbol(expr) else { return self.unbound(expr, name) };
+        let several = (symbol.bindings.len() > 1).then(|| self.reaching(expr));
+        let bindings = several.as_deref().unwrap_or(&symbol.bindings);
+        for &binding in bindings {
             if self.bound[binding] == Ty::Unknown {
                 self.bound[binding] = self.binding(binding);
             }

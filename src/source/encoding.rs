@@ -28,7 +28,22 @@ impl Encoding {
         match self {
             Self::Plain if !raw.contains('\r') => raw.into(),
             Self::Plain => raw.replace("\r\n", "\n").into(),
-            _ => self.lines(raw).iter().map(|line| self.decode_line(&line.text)).collect(),
+            Self::Magic => {
+                let lines =
+                    raw.split_inclusive('\n').map(|line| line.strip_prefix(MAGIC).unwrap_or(line));
+                lines
+                    .map(|it| it.strip_prefix(' ').unwrap_or(it))
+                    .collect::<String>()
+                    .replace("\r\n", "\n")
+                    .into()
+            }
+            Self::Json { .. } => {
+                // The text was valid as part of its notebook, and only a lone surrogate fails here.
+                let strings: Vec<String> =
+                    serde_json::from_str(&format!("[\"{raw}\"]")).unwrap_or_default();
+                let text = strings.concat();
+                if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+            }
         }
     }
 
@@ -57,20 +72,6 @@ impl Encoding {
             }
         }
         lines.join(if let Self::Json { joint } = self { joint } else { "" })
-    }
-
-    fn decode_line(&self, line: &str) -> String {
-        let decoded = match self {
-            Self::Json { .. } if line.contains('\\') => {
-                serde_json::from_str(&format!("\"{line}\"")).unwrap_or_else(|_| line.to_string())
-            }
-            Self::Magic => {
-                let code = line.strip_prefix(MAGIC).unwrap_or(line);
-                code.strip_prefix(' ').unwrap_or(code).to_string()
-            }
-            _ => line.to_string(),
-        };
-        decoded.strip_suffix("\r\n").map(|line| format!("{line}\n")).unwrap_or(decoded)
     }
 
     fn encode_line(&self, line: &str, crlf: bool) -> String {

@@ -60,10 +60,11 @@ pub fn slots(text: &str, start: usize, statements: &[Range<usize>]) -> Vec<Slot>
         lines_above: 0,
         role: Role::Python,
     };
+    let has = |text: &str| memchr::memmem::find(body.as_bytes(), text.as_bytes()).is_some();
     let marker = match body {
         _ if FABRIC.iter().any(|header| body.starts_with(header)) => fabric_marker,
-        _ if body.starts_with(DATABRICKS) || body.contains(COMMAND) => databricks_marker,
-        _ if body.contains("%%") => percent_marker,
+        _ if body.starts_with(DATABRICKS) || has(COMMAND) => databricks_marker,
+        _ if has("%%") => percent_marker,
         _ => return vec![script],
     };
 

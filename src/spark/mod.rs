@@ -7,7 +7,7 @@ mod types;
 
 pub use functions::{Class, Function, STAR_LEAKS, function};
 pub use members::{Member, Work, member, members_named};
-pub use modules::{TRIGGER_WORDS, by_convention, connect_support, has_known_names, module};
+pub use modules::{by_convention, connect_support, has_known_names, may_hold_spark, module};
 pub use types::{ddl_name, is_numeric, result_type};
 
 use ruff_python_ast::{Arguments, Expr};

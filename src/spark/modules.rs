@@ -1,10 +1,14 @@
 //! What imports and well-known names stand for.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, Match};
+
 use super::{Ty, function, member};
 use crate::settings::Version;
 
 /// A file with none of these holds no Spark code, and is not parsed.
-pub const TRIGGER_WORDS: &[&str] = &[
+const TRIGGER_WORDS: &[&str] = &[
     "spark",
     "Spark",
     "F.",
@@ -42,6 +46,19 @@ pub const TRIGGER_WORDS: &[&str] = &[
     "transform_df",
     "transform_pandas",
 ];
+
+pub fn may_hold_spark(text: &str) -> bool {
+    static TRIGGERS: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(TRIGGER_WORDS).expect("the words are few"));
+    // The shortest words also end longer ones, as in `protocol(`.
+    let is_word = |found: Match| {
+        found.len() > 4
+            || !text[..found.start()].ends_with(char::is_alphanumeric)
+            || text[found.range()].starts_with(['.', 't'])
+    };
+    TRIGGERS.find_iter(text).any(is_word)
+        && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))
+}
 
 const LOOK_ALIKES: &[&str] = &[
     "pandas",

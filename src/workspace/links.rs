@@ -3,6 +3,7 @@
 //! This reads text and never parses, so it errs towards seeing a link.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -25,6 +26,9 @@ pub struct Project {
 struct Graph {
     files: Vec<File>,
     by_path: FxHashMap<PathBuf, usize>,
+    by_name: HashMap<String, Vec<usize>>,
+    with_schemas: Vec<usize>,
+    first_spark_file: Option<usize>,
 }
 
 #[derive(Default)]
@@ -36,8 +40,6 @@ struct File {
     /// The files that import this one, and what they take.
     importers: Vec<(usize, Import)>,
     missing: Option<String>,
-    has_schema: bool,
-    mentions_spark: bool,
     code: OnceLock<(String, FxHashSet<String>)>,
 }
 
@@ -65,17 +67,19 @@ impl Graph {
         let by_name = paths
             .iter()
             .enumerate()
-            .map(|(index, path)| (module_name(path), index))
+            .map(|(index, path)| (module_name(path).to_string(), index))
             .into_group_map();
         let by_path: FxHashMap<_, _> = paths.iter().cloned().zip(0..).collect();
         let mut files =
             paths.iter().map(|path| File { path: path.clone(), ..File::default() }).collect_vec();
+        let (mut with_schemas, mut first_spark_file) = (Vec::new(), None);
         let named = |name: &str| by_name.get(name).cloned().unwrap_or_default();
         for (index, Scan { runs, imports, has_schema, mentions_spark }) in
             scan_all(&paths).into_iter().enumerate()
         {
             let (path, mut included) = (&paths[index], Vec::new());
-            (files[index].has_schema, files[index].mentions_spark) = (has_schema, mentions_spark);
+            with_schemas.extend(has_schema.then_some(index));
+            first_spark_file = first_spark_file.or(mentions_spark.then_some(index));
             for run in runs {
                 // A workspace path cannot be followed, so any notebook of that name may be meant.
                 let beside = normalised(&path.with_file_name(&run));
@@ -100,7 +104,7 @@ impl Graph {
             included.iter().for_each(|&target| files[target].included_by.push(index));
             files[index].includes = included;
         }
-        Self { files, by_path }
+        Self { files, by_path, by_name, with_schemas, first_spark_file }
     }
 
     fn reachable(&self, from: Vec<usize>, edges: fn(&File) -> &Vec<usize>) -> Vec<usize> {
@@ -158,6 +162,9 @@ fn scan_all(paths: &[PathBuf]) -> Vec<Scan> {
 /// A file's code with the words of its other cells, and its `%run` targets.
 fn code_of(path: &Path) -> (String, Vec<String>) {
     let text = read(path).unwrap_or_default();
+    if path.extension().is_some_and(|it| it == "py") && !text.contains('%') {
+        return (text, Vec::new());
+    }
     match Document::open(path, &text) {
         Ok(Document { program, .. }) => {
             (program.text + "\n" + &program.opaque.iter().join(" "), program.runs)
@@ -273,15 +280,12 @@ impl Neighbours for Linked<'_> {
         let inside = |file: &File| relative(root, &file.path);
         let is_test = |file: &File| is_test(file.path.strip_prefix(root).unwrap_or(&file.path));
         let name = module_name(&self.entry.path);
-        let is_named_after = |file: &File| {
-            [format!("test_{name}"), format!("{name}_test")]
-                .iter()
-                .any(|it| it == module_name(&file.path))
-        };
+        let names = [format!("test_{name}"), format!("{name}_test")];
         let mut schemas = graph
-            .files
+            .with_schemas
             .iter()
-            .filter(|it| it.has_schema && it.path != self.entry.path && !is_test(it));
+            .map(|it| &graph.files[*it])
+            .filter(|it| it.path != self.entry.path && !is_test(it));
         let has_readme = || {
             std::fs::read_dir(root)
                 .into_iter()
@@ -292,9 +296,8 @@ impl Neighbours for Linked<'_> {
         Some(ProjectFacts {
             other_schema_module: schemas.next().map(inside),
             is_tested: graph.files[own].importers.iter().any(|(it, _)| is_test(&graph.files[*it]))
-                || graph.files.iter().any(is_named_after),
-            lacks_readme: graph.files.iter().position(|it| it.mentions_spark) == Some(own)
-                && !has_readme(),
+                || names.iter().any(|it| graph.by_name.contains_key(it)),
+            lacks_readme: graph.first_spark_file == Some(own) && !has_readme(),
         })
     }
 

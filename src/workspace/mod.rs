@@ -8,9 +8,8 @@ mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use aho_corasick::AhoCorasick;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
@@ -23,7 +22,7 @@ use crate::engine::{self, Mode, Task};
 use crate::report::{Failure, FileReport, Run, diff};
 use crate::settings::{Neighbours, Surroundings};
 use crate::source::Document;
-use crate::spark::TRIGGER_WORDS;
+use crate::spark::may_hold_spark;
 use folders::Folder;
 use links::Linked;
 
@@ -108,14 +107,11 @@ fn process<'e>(
     taken: &[String],
     text: Option<&str>,
 ) -> Result<Option<Processed<'e>>, Failure> {
-    static TRIGGERS: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(TRIGGER_WORDS).expect("the words are few"));
     let attempt = || -> Result<_> {
         let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
         let is_other_json =
             entry.path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"");
-        let is_snowpark = || text.contains("snowflake.snowpark") && !text.contains("pyspark");
-        if !entry.is_named && (is_other_json || !TRIGGERS.is_match(&text) || is_snowpark()) {
+        if !entry.is_named && (is_other_json || !may_hold_spark(&text)) {
             return Ok(None);
         }
         let (config, settings) = (&entry.folder.config, entry.folder.settings());

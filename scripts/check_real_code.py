@@ -2,7 +2,8 @@
 
     check_real_code.py FOLDER [SPARKFIX_OPTION...]
 
-It works on copies. Set SPARKFIX to use a binary other than a fresh release build.
+It works on copies. With `--unsafe-fixes`, also pass `--ignore restating-comment`, whose purpose
+is to delete comments. Set SPARKFIX to use a binary other than a fresh release build.
 """
 
 from __future__ import annotations
@@ -56,7 +57,7 @@ def comments(code: str) -> Counter[str]:
 
 def name_errors(folder: Path) -> Counter[tuple[str, str]]:
     """Undefined names and unused imports, by file."""
-    ruff = [environment("tools") / "ruff", "check", "--isolated", "--no-cache", "--exit-zero"]
+    ruff = [str(environment("tools") / "ruff"), "check", "--isolated", "--no-cache", "--exit-zero"]
     options = ["--select", "F821,F401", "--output-format", "json", "--quiet"]
     found = json.loads(subprocess.check_output([*ruff, *options], cwd=folder))
     named = (it for it in found if it["code"] in ("F821", "F401"))
@@ -100,8 +101,9 @@ def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
             yield from (f"{path}: lost the comment {it}" for it in comments(old) - comments(new))
     # Removing a star import shows ruff that a platform's own globals were never defined.
     platform = ("`spark`", "`sc`", "`display`", "`dbutils`")
-    new = (it for it in name_errors(written) if it not in known and not it[1].endswith(platform))
-    yield from (f"{path}: {message}" for path, message in new)
+    for file, message in name_errors(written):
+        if (file, message) not in known and not message.endswith(platform):
+            yield f"{file}: {message}"
 
 
 def main(arguments: list[str]) -> int:

@@ -47,7 +47,9 @@ def main() -> None:
                 costs.append(min(measure(command, Path(folder)) for _ in range(3)))
         (small, less), (large, more) = costs
         times = f"{small * 1000:.0f} to {large * 1000:.0f} ms"
-        print(f"| {name} | {size} | {times} | {large / small:.1f} | {more / less:.1f} |", flush=True)
+        print(
+            f"| {name} | {size} | {times} | {large / small:.1f} | {more / less:.1f} |", flush=True
+        )
 
 
 if __name__ == "__main__":

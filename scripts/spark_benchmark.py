@@ -1,6 +1,6 @@
 """Time sparkfix's actual output beside its input on local Spark.
 
-    "$(scripts/environment spark-4.3.0)/python" scripts/spark_benchmark.py
+"$(scripts/environment spark-4.3.0)/python" scripts/spark_benchmark.py
 """
 
 from __future__ import annotations

@@ -51,7 +51,18 @@ def main(options: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             name = pin.split("==")[0]
             subprocess.run(
-                [*pip, "download", "--no-deps", "--ignore-requires-python", "--no-binary", name, "-d", folder, pin], check=True
+                [
+                    *pip,
+                    "download",
+                    "--no-deps",
+                    "--ignore-requires-python",
+                    "--no-binary",
+                    name,
+                    "-d",
+                    folder,
+                    pin,
+                ],
+                check=True,
             )
             with tarfile.open(next(Path(folder).glob("*.tar.gz"))) as archive:
                 archive.extractall(folder, filter="data")

@@ -3,16 +3,16 @@
 
 pub mod cli;
 pub mod config;
-pub mod edit;
+mod edit;
 pub mod engine;
-pub mod pattern;
+mod pattern;
 pub mod report;
-pub mod rewrite;
+mod rewrite;
 pub mod rules;
-pub mod semantic;
+mod semantic;
 pub mod settings;
-pub mod source;
-pub mod spark;
-pub mod syntax;
-pub mod udf;
+mod source;
+mod spark;
+mod syntax;
+mod udf;
 pub mod workspace;

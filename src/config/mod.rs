@@ -91,7 +91,7 @@ impl Config {
     }
 }
 
-pub fn globs<'p>(patterns: impl IntoIterator<Item = &'p String>) -> Result<GlobSet> {
+fn globs<'p>(patterns: impl IntoIterator<Item = &'p String>) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         set.add(Glob::new(pattern.trim_start_matches("./").trim_end_matches('/'))?);
@@ -149,7 +149,7 @@ fn check_options(
 }
 
 /// A complaint about an unknown name, with the nearest known one.
-pub fn unknown<'k>(kind: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
+fn unknown<'k>(kind: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
     let scored =
         known.map(|it| (strsim::jaro_winkler(name, it), it)).filter(|(score, _)| *score > 0.75);
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {

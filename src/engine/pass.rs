@@ -22,6 +22,7 @@ pub struct Pass<'a> {
     rewriter: &'a Rewriter<'a>,
     parsed: &'a Parsed<ModModule>,
     task: Task<'a>,
+    suppressions: Suppressions<'a>,
     /// In the order in which their fixes are tried.
     findings: Vec<(&'a Enabled, Finding)>,
 }
@@ -41,8 +42,8 @@ impl<'a> Pass<'a> {
         may_stop_early: bool,
     ) -> Self {
         let mut findings = Vec::new();
+        let suppressions = Suppressions::of(rewriter);
         if rewriter.uses_spark() {
-            let suppressions = Suppressions::of(rewriter);
             let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
             let is_new = |range| changes.as_ref().is_none_or(|it| it.touch(rewriter, range));
             let (early, late): (Vec<_>, Vec<_>) =
@@ -78,7 +79,7 @@ impl<'a> Pass<'a> {
             }
         }
         findings.sort_by_key(|(rule, finding)| (rule.rule.card.phase, finding.range.start()));
-        Self { rewriter, parsed, task, findings }
+        Self { rewriter, parsed, task, suppressions, findings }
     }
 
     pub fn len(&self) -> usize {
@@ -120,7 +121,9 @@ impl<'a> Pass<'a> {
     /// Applies the engine's own edits, which no finding asked for.
     pub fn clean_up(&self, edits: Vec<Edit>, phase: Phase, one_by_one: bool) -> Option<Step> {
         let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
-        for fix in edits.into_iter().map(Fix::from) {
+        for fix in
+            edits.into_iter().filter(|it| !self.suppressions.is_frozen(it.range)).map(Fix::from)
+        {
             if batch.has_room_for(&fix.edits) && (!one_by_one || self.is_sound(&fix, phase)) {
                 self.add(&fix, phase, &mut batch, &mut promise);
             }
@@ -224,7 +227,10 @@ impl<'a> Pass<'a> {
                 },
                 relies_on_target: fix.is_some_and(|it| it.relies_on_target),
                 frame: self.task.excerpts.then(|| {
-                    (program.text.line_str(start).to_string(), fix.map(|it| self.excerpt(it)))
+                    (
+                        " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),
+                        fix.map(|it| self.excerpt(it)),
+                    )
                 }),
             }
         });

@@ -9,7 +9,6 @@ use ruff_source_file::{LineRanges, UniversalNewlines};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
-use super::suppression::Suppressions;
 use crate::edit::{Edit, Moves};
 use crate::rewrite::Rewriter;
 use crate::source::Program;
@@ -73,7 +72,7 @@ fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<
 }
 
 fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
-    let (layout, suppressions) = (rewriter.layout(), Suppressions::of(rewriter));
+    let layout = rewriter.layout();
     let was_written = LazyCell::new(|| {
         original
             .text
@@ -96,7 +95,7 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             let was_at =
                 history.iter().rev().fold(range.start(), |offset, moves| moves.backward(offset));
             let is_ours = layout.fits(original.text.line_str(was_at)) && !layout.fits(code);
-            if !is_ours || was_written.contains(code.trim()) || suppressions.is_frozen(range) {
+            if !is_ours || was_written.contains(code.trim()) {
                 return None;
             }
             let logical = rewriter.logical_line(range.start());

@@ -106,9 +106,7 @@ impl<'p, 'a> Match<'p, 'a> {
         }
         match (wanted, expr) {
             (Expr::Name(name), _) if name.id == "spark" => model.ty(expr) == Ty::Session,
-            (Expr::Name(name), _) if name.id == "Window" => {
-                model.last_name(expr).as_deref() == Some("Window")
-            }
+            (Expr::Name(name), _) if name.id == "Window" => model.is_window_class(expr),
             (Expr::Name(name), Expr::Name(it)) => name.id == it.id,
             (Expr::Attribute(_), _) if self.is_imported_as(model, wanted, expr) => true,
             (Expr::Attribute(a), Expr::Attribute(b)) => {

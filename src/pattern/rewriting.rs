@@ -250,6 +250,12 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (before, after) = (found.pattern.find.names(), self.template.names());
         let has_effect = |name: &&String| {
             found.singles.iter().any(|(it, expr)| it == name && !rewriter.is_pure(expr))
+                || found.runs.iter().filter(|(it, _)| it == name).flat_map(|(_, it)| it).any(|it| {
+                    rewriter
+                        .nodes_in(*it)
+                        .filter_map(|it| it.expr())
+                        .any(|it| !rewriter.is_pure(it))
+                })
         };
         require(
             before.iter().filter(has_effect).eq(after.iter().filter(has_effect)),

@@ -113,7 +113,7 @@ impl Report<'_> {
     fn place(&self, file: &FileReport, finding: &Diagnostic) -> String {
         let line = finding.start.line;
         match finding.start.cell {
-            Some(cell) if !file.path.ends_with(".py") => {
+            Some(cell) if !finding.start.is_in_file => {
                 format!("{}, cell {cell}, line {line}", self.file_link(&file.path))
             }
             _ => format!(

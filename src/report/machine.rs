@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::json;
 
+use super::Run;
 use super::escape::{printable, url};
 use super::terminal::described;
-use super::{FileReport, Run};
 use crate::engine::{Diagnostic, Remedy};
 use crate::rules::Harm;
 
@@ -56,9 +56,8 @@ pub fn json(run: &Run) -> String {
 }
 
 /// The first and last line in the file. A JSON notebook's findings have only their cell's.
-fn lines(file: &FileReport, finding: &Diagnostic) -> Option<(usize, usize)> {
-    (finding.start.cell.is_none() || file.path.ends_with(".py"))
-        .then_some((finding.start.line, finding.end.line))
+fn lines(finding: &Diagnostic) -> Option<(usize, usize)> {
+    finding.start.is_in_file.then_some((finding.start.line, finding.end.line))
 }
 
 fn is_serious(finding: &Diagnostic) -> bool {
@@ -71,7 +70,7 @@ pub fn sarif(run: &Run) -> String {
         json!({"id": card.name, "shortDescription": {"text": card.summary}, "help": {"text": card.why}, "properties": {"tags": [card.category]}})
     });
     let results = run.diagnostics().map(|(file, it)| {
-        let region = lines(file, it).map_or(json!({"startLine": 1}), |(first, last)| {
+        let region = lines(it).map_or(json!({"startLine": 1}), |(first, last)| {
             json!({"startLine": first, "startColumn": it.start.column, "endLine": last, "endColumn": it.end.column})
         });
         json!({
@@ -94,7 +93,7 @@ pub fn github(run: &Run) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let commands = run.diagnostics().map(|(file, it)| {
         let path = data(&file.path).replace(':', "%3A").replace(',', "%2C");
-        let place = match lines(file, it) {
+        let place = match lines(it) {
             Some((first, last)) if first == last => {
                 format!(",line={first},col={},endColumn={}", it.start.column, it.end.column)
             }
@@ -121,7 +120,7 @@ pub fn gitlab(run: &Run) -> String {
             "description": described(it),
             "fingerprint": format!("{}:{}:{count}", file.path, it.rule.card.name),
             "severity": if is_serious(it) { "major" } else { "minor" },
-            "location": {"path": file.path, "lines": {"begin": lines(file, it).map_or(1, |(first, _)| first)}},
+            "location": {"path": file.path, "lines": {"begin": lines(it).map_or(1, |(first, _)| first)}},
         })
     });
     pretty(&issues.collect::<Vec<_>>())

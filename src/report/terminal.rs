@@ -81,7 +81,10 @@ pub fn summary(run: &Run) -> String {
         [total(|it| it.fixed), total(|it| it.safe), total(|it| it.risky), total(|it| it.manual)];
     let mut lines = Vec::new();
     if tallies.is_empty() {
-        lines.push(format!("No findings in {}.", count(run.files_seen, "file")));
+        lines.push(format!(
+            "No findings in {}.",
+            count(run.files_seen.saturating_sub(run.failures.len()), "file")
+        ));
     } else {
         let width = tallies.iter().map(|it| it.card.name.len()).max().unwrap_or(0);
         let first = ["safe fix", "fixable", "fixed"][run.mode as usize];

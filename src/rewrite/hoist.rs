@@ -6,7 +6,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::Rewriter;
 use crate::edit::{Attempt, require};
-use crate::semantic::{ScopeKind, generators};
+use crate::semantic::generators;
 use crate::spark::Ty;
 use crate::syntax::{Node, id};
 
@@ -28,9 +28,11 @@ impl<'a> Rewriter<'a> {
     /// The logical line above which `expr` can be assigned to a new variable.
     pub fn line_to_hoist_above(&self, expr: &'a Expr) -> Attempt<TextRange> {
         let stmt = self.statement(id(expr));
-        let scope = self.scopes.scope_of(id(stmt));
-        let is_class_body = self.scopes.scopes[scope].kind == ScopeKind::Class;
-        require(!is_class_body, "a new variable would become an attribute of the class")?;
+
+        require(
+            !self.is_in_class_body(id(stmt)),
+            "a new variable would become an attribute of the class",
+        )?;
 
         let mut child = expr;
         for parent in self.ancestors(id(expr)).map_while(Node::expr) {
@@ -82,10 +84,7 @@ impl<'a> Rewriter<'a> {
                         || self.ty(expr) == Ty::Column && has_session(part, call))
             }
             // An effect could change what an attribute or item holds, though hardly which method runs.
-            Expr::Attribute(_) | Expr::Subscript(_) => {
-                let called = self.parent_expr(part).and_then(Expr::as_call_expr);
-                called.is_some_and(|call| id(&*call.func) == id(part)) || *is_pure
-            }
+            Expr::Attribute(_) | Expr::Subscript(_) => self.call_of(part).is_some() || *is_pure,
             Expr::Name(_) => {
                 self.scopes.symbol(part).is_none_or(|it| !it.is_assigned_elsewhere) || *is_pure
             }

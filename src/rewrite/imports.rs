@@ -39,13 +39,13 @@ impl<'a> Rewriter<'a> {
         let by_statement = unused
             .flat_map(|symbol| self.imports_of(symbol).map(|node| (node, symbol.name)))
             .into_group_map();
-        // An import under `try` may be there to see whether it fails.
-        let is_probe = |node| {
+        // An import in a block may be a probe, or all that the block holds.
+        let is_in_block = |node| {
             self.parent(node).and_then(|it| it.stmt()).is_some_and(|it| !it.is_function_def_stmt())
         };
         let in_order = by_statement
             .into_iter()
-            .filter(|(node, _)| !is_probe(*node))
+            .filter(|(node, _)| !is_in_block(*node))
             .sorted_by_key(|(node, _)| *node);
         in_order
             .flat_map(|(node, names)| {

@@ -7,6 +7,7 @@ mod layout;
 mod names;
 mod prologue;
 mod qualify;
+mod spelling;
 pub mod stages;
 pub mod wording;
 

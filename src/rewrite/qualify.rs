@@ -274,15 +274,12 @@ impl<'r, 'a> Imports<'r, 'a> {
         {
             let mut bindings = cx.scopes.bindings_of(symbol);
             let is_definition = |origin: &Origin| {
-                matches!(origin, Origin::Function(_) | Origin::Import(_) | Origin::Class(_))
+                matches!(origin, Origin::Function(_) | Origin::Import(_) | Origin::Class)
             };
             let since = bindings.next().filter(|it| it.at > last.start());
             let is_own = |read: &&Expr| {
                 since.is_some_and(|it| {
-                    let is_called = cx
-                        .parent_expr(*read)
-                        .and_then(Expr::as_call_expr)
-                        .is_some_and(|call| id(&*call.func) == id(*read));
+                    let is_called = cx.call_of(read).is_some();
                     it.at <= read.start()
                         && (is_definition(&it.origin) && cx.parent(it.node).is_none() || !is_called)
                 })

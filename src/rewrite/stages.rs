@@ -197,7 +197,7 @@ fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Vec<Phrase> {
 
 fn join<'a>(cx: &Model<'a>, step: SparkCall<'a>) -> Option<Phrase> {
     let other = cx.subject_of(step.argument("other")?)?;
-    let how = step.argument("how").and_then(string).unwrap_or_default().to_lowercase();
+    let how = cx.join_type(step).unwrap_or_default();
     let link = match how {
         _ if how.contains("anti") => "without",
         _ if how.contains("semi") => "in",

@@ -5,7 +5,7 @@ use ruff_python_ast::{Expr, Operator, Stmt};
 
 use crate::semantic::{Env, Model, Value};
 use crate::spark::{Ty, Work};
-use crate::syntax::{MethodCall, NodeId, string, unwind};
+use crate::syntax::{MethodCall, NodeId, string};
 
 /// Words that say only that something is a DataFrame, or one of several.
 const FILLER: &[&str] = &[
@@ -249,7 +249,7 @@ impl<'a> Model<'a> {
                 let part = if is_path || has_extension { parts.next() } else { parts.next_back() }?;
                 part.split(['{', '}']).step_by(2).join("_")
             }
-            _ => match unwind(source).next()? {
+            _ => match source {
                 Expr::Name(name) if self.ty(source) != Ty::Session => name.id.to_string(),
                 Expr::Attribute(it) if self.ty(source) != Ty::Session => it.attr.to_string(),
                 _ => return None,

@@ -133,10 +133,7 @@ impl<'a> Model<'a> {
             else {
                 return None;
             };
-            let call = self
-                .parent_expr(caller)?
-                .as_call_expr()
-                .filter(|it| id(&*it.func) == id(caller))?;
+            let call = self.call_of(caller)?;
             call.arguments
                 .find_argument_value(&parameter.name, function.parameters.index(&parameter.name)?)
         };

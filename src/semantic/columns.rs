@@ -41,7 +41,7 @@ impl<'a> Model<'a> {
         for expr in self.ancestry(frame).filter(|it| !it.is_name_expr()) {
             let call = self.spark_call(expr)?;
             match (call.member.work, call.argument("schema")) {
-                (Work::Filter | Work::Sort | Work::Dedup | Work::Limit | Work::Tune, _) => {}
+                (work, _) if work.keeps_columns() => {}
                 (Work::Derive, _) if is_it(call.argument("colName")?)? => {
                     return self.data_type(call.argument("col")?);
                 }
@@ -123,10 +123,7 @@ impl<'a> Model<'a> {
             };
         };
         match (call.member.work, call.member.name) {
-            (
-                Work::Filter | Work::Fill | Work::Dedup | Work::Sort | Work::Limit | Work::Tune,
-                _,
-            ) => {}
+            (work, _) if work.keeps_columns() || work == Work::Fill => {}
             (Work::Union, other) if other != "unionByName" => {}
             (_, "withColumn") => write(name("colName")?),
             (_, "withColumns") => {

@@ -21,6 +21,11 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Whether a join only keeps or drops left rows, as a semi or anti join does.
+    pub fn only_filters(&self, join: SparkCall<'a>) -> bool {
+        self.join_type(join).is_some_and(|it| it.ends_with("semi") || it.ends_with("anti"))
+    }
+
     /// Every call that made a window, last first, if they are all in view.
     pub fn window_steps(&self, spec: &'a Expr) -> Option<Vec<SparkCall<'a>>> {
         let root = self

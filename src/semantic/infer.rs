@@ -225,7 +225,7 @@ impl<'a> Inference<'_, 'a> {
                     decorators.map(ast::helpers::map_callable).any(|it| self.makes_udf(it));
                 if is_udf { Ty::Udf } else { Ty::Unknown }
             }
-            Origin::Import(_) | Origin::Class(_) | Origin::Other => Ty::Unknown,
+            Origin::Import(_) | Origin::Class | Origin::Other => Ty::Unknown,
         }
     }
 
@@ -294,7 +294,9 @@ impl<'a> Inference<'_, 'a> {
             Ty::Functions if spark::function(name).is_some() => Ty::Function,
             ty if ty == Ty::Pyspark || ty.is_spark() => match spark::member(ty, name) {
                 Some(member) if member.is_property => member.result,
-                None if matches!(ty, Ty::DataFrame | Ty::Column) && !self.is_called(expr) => {
+                None if matches!(ty, Ty::DataFrame | Ty::Column)
+                    && self.tree.call_of(expr).is_none() =>
+                {
                     Ty::Column
                 }
                 _ => Ty::Instance,
@@ -302,10 +304,6 @@ impl<'a> Inference<'_, 'a> {
             _ if self.has_snowpark => Ty::Unknown,
             _ => spark::by_convention(name),
         }
-    }
-
-    fn is_called(&self, expr: &Expr) -> bool {
-        matches!(self.tree.parent_expr(expr), Some(Expr::Call(call)) if id(&*call.func) == id(expr))
     }
 
     fn makes_udf(&self, callee: &Expr) -> bool {

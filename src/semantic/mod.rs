@@ -2,10 +2,13 @@
 
 mod chain;
 mod columns;
+mod control;
 mod evidence;
+mod exposure;
 mod flow;
 mod frames;
 mod infer;
+mod purity;
 mod reads;
 mod runs;
 mod scopes;

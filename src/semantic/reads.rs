@@ -147,7 +147,7 @@ impl<'a> Walk<'_, 'a> {
         match value {
             Value::Items(items) => items.into_iter().for_each(|it| self.value(it, expr, accepts)),
             Value::Text(_) if accepts == Accepts::ColumnOrName => self.name(&value, expr),
-            Value::Text(_) | Value::Int(_) | Value::Plain => {}
+            Value::Text(_) | Value::Int(_) | Value::Plain(_) => {}
             _ if self.model.ty(expr) == Ty::Plain && accepts == Accepts::ColumnOrValue => {}
             _ => self.reads.opaque.push(expr),
         }

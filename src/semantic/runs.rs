@@ -25,11 +25,7 @@ impl<'a> Model<'a> {
             // If an error is caught, or another function looks, the steps so far would show.
             let is_private = self.guarded_range(id(stmt)).is_none_or(|it| {
                 !self.is_read_outside(symbol, it) && self.loop_around(id(stmt)).is_none()
-            }) && (self.is_pure(call.expr)
-                || symbol
-                    .reads
-                    .iter()
-                    .all(|it| self.scopes.running_scope(id(*it)) == symbol.scope));
+            }) && (self.is_pure(call.expr) || !self.is_captured(symbol));
             (is_private && self.outer_range(call.expr) == call.expr.range())
                 .then_some((*call, stmt))
         });

@@ -36,7 +36,7 @@ pub enum Origin<'a> {
     Import(String),
     Parameter(&'a ast::Parameter),
     Function(&'a ast::StmtFunctionDef),
-    Class(&'a ast::StmtClassDef),
+    Class,
     Other,
 }
 
@@ -246,7 +246,7 @@ impl<'a> Scopes<'a> {
                 self.bind(&function.name, scope, binding(stmt.end(), Origin::Function(function)));
             }
             Stmt::ClassDef(class) => {
-                self.bind(&class.name, scope, binding(stmt.end(), Origin::Class(class)));
+                self.bind(&class.name, scope, binding(stmt.end(), Origin::Class));
             }
             Stmt::Import(import) => {
                 for alias in &import.names {

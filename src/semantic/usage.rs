@@ -53,9 +53,9 @@ impl<'a> Model<'a> {
 
     fn hides_name(&self, column: &'a Expr, depth: usize) -> bool {
         let is_aliased = |it| self.spark_call(it).is_some_and(|it| it.is(Ty::Column, "alias"));
-        let is_struct = |it| self.function_call(it).is_some_and(|(it, _)| it.names_fields());
+
         if let Some(outer) =
-            self.outer_columns(column).skip(1).find(|it| is_aliased(it) || is_struct(it))
+            self.outer_columns(column).skip(1).find(|it| is_aliased(it) || self.is_struct(it))
         {
             return is_aliased(outer);
         }
@@ -95,6 +95,18 @@ impl<'a> Model<'a> {
             ("alias", Some(name)) if call.member.on == Ty::Column => vec![(name, call.receiver)],
             _ => Vec::new(),
         })
+    }
+
+    /// Whether `expr` builds a struct whose fields are named after its arguments.
+    pub fn is_struct(&self, expr: &'a Expr) -> bool {
+        self.function_call(expr).is_some_and(|(it, _)| it.names_fields())
+    }
+
+    /// The name of the Spark method or function that `expr` calls.
+    pub fn called_name(&self, expr: &'a Expr) -> Option<&'static str> {
+        self.spark_call(expr)
+            .map(|it| it.member.name)
+            .or_else(|| Some(self.function_call(expr)?.0.name))
     }
 
     /// The value in `F.lit(value)`.

@@ -93,8 +93,8 @@ pub enum Value {
     /// A list or tuple.
     Items(Vec<Value>),
     Mapping(Vec<(Value, Value)>),
-    /// Something else that is no Column: a float, `None`, a data type.
-    Plain,
+    /// Something else that is no Column, by its source: a float, `None`, a data type.
+    Plain(String),
     /// Anything, by its source.
     Unknown(String),
 }
@@ -204,12 +204,13 @@ impl<'a> Model<'a> {
 
     fn known_value(&self, expr: &'a Expr, env: &Env) -> Option<Value> {
         let value = |expr| self.evaluate(expr, env);
+        let plain = || Value::Plain(self.source(expr).to_string());
         Some(match expr {
             Expr::StringLiteral(it) => Value::Text(it.value.to_str().into()),
             Expr::NumberLiteral(it) => {
-                it.value.as_int().and_then(ast::Int::as_i64).map_or(Value::Plain, Value::Int)
+                it.value.as_int().and_then(ast::Int::as_i64).map_or_else(plain, Value::Int)
             }
-            Expr::NoneLiteral(_) | Expr::BooleanLiteral(_) | Expr::BytesLiteral(_) => Value::Plain,
+            Expr::NoneLiteral(_) | Expr::BooleanLiteral(_) | Expr::BytesLiteral(_) => plain(),
             Expr::Name(name) => match env.get(name) {
                 Some(value) => value.clone(),
                 None => {
@@ -235,7 +236,7 @@ impl<'a> Model<'a> {
             }
             Expr::UnaryOp(it) if it.op.is_u_sub() => match value(&it.operand) {
                 Value::Int(number) => Value::Int(-number),
-                operand => (operand == Value::Plain).then_some(operand)?,
+                operand => matches!(operand, Value::Plain(_)).then(plain)?,
             },
             Expr::BinOp(it) => match (value(&it.left), it.op, value(&it.right)) {
                 (Value::Int(a), Operator::Add, Value::Int(b)) => Value::Int(a.checked_add(b)?),
@@ -253,10 +254,12 @@ impl<'a> Model<'a> {
                 (Value::Items(items), Value::Int(at)) => {
                     items.get(usize::try_from(at).ok()?)?.clone()
                 }
-                (Value::Mapping(pairs), key) => pairs.into_iter().rfind(|pair| pair.0 == key)?.1,
+                (Value::Mapping(pairs), key @ (Value::Text(_) | Value::Int(_))) => {
+                    pairs.into_iter().rfind(|pair| pair.0 == key)?.1
+                }
                 _ => return None,
             },
-            Expr::Call(call) if self.ty(&call.func) == Ty::Types => Value::Plain,
+            Expr::Call(call) if self.ty(&call.func) == Ty::Types => plain(),
             Expr::Call(call) if call.arguments.keywords.is_empty() => {
                 let arguments: Vec<_> = call.arguments.args.iter().map(value).collect();
                 match MethodCall::of(expr) {

@@ -1,72 +1,12 @@
-//! Questions about variables: their values, their liveness, and who else can see them.
+//! Questions about variables: what they hold, and whether that can change.
 
-use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt, StmtFunctionDef};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt};
+use ruff_text_size::Ranged;
 
-use super::{Binding, MODULE, Model, Origin, ScopeId, ScopeKind, Symbol, flow, generators};
+use super::purity::PURE_METHODS;
+use super::{Binding, MODULE, Model, Origin, Symbol, flow, generators};
 use crate::spark::Ty;
-use crate::syntax::{MethodCall, Node, NodeId, id, suites};
-
-/// Builtins that neither change their arguments nor keep them.
-const PURE_BUILTINS: &[&str] = &[
-    "abs",
-    "all",
-    "any",
-    "bool",
-    "dict",
-    "enumerate",
-    "float",
-    "frozenset",
-    "getattr",
-    "int",
-    "isinstance",
-    "len",
-    "list",
-    "max",
-    "min",
-    "range",
-    "repr",
-    "reversed",
-    "round",
-    "set",
-    "sorted",
-    "str",
-    "sum",
-    "tuple",
-    "type",
-    "zip",
-];
-
-/// Methods that are read-only on every builtin and Spark type that has them.
-const PURE_METHODS: &[&str] = &[
-    "capitalize",
-    "copy",
-    "count",
-    "endswith",
-    "fieldNames",
-    "format",
-    "get",
-    "index",
-    "items",
-    "join",
-    "keys",
-    "lower",
-    "lstrip",
-    "removeprefix",
-    "removesuffix",
-    "replace",
-    "rsplit",
-    "rstrip",
-    "simpleString",
-    "split",
-    "startswith",
-    "strip",
-    "title",
-    "typeName",
-    "upper",
-    "values",
-    "zfill",
-];
+use crate::syntax::{Node, id};
 
 const MUTATORS: &[&str] = &[
     "add",
@@ -98,13 +38,6 @@ impl<'a> Model<'a> {
         let is_fresh = self.loop_around(binding.node).is_none()
             || binding.at <= name.start() && flow::dominates(self, binding, name);
         (is_fresh && !self.program.cell_at(binding.at).is_parameters).then_some(value)
-    }
-
-    /// The nearest loop around a node, in the same function.
-    pub fn loop_around(&self, node: NodeId) -> Option<&'a Stmt> {
-        let mut around =
-            self.ancestors(node).filter_map(Node::stmt).take_while(|it| !it.is_function_def_stmt());
-        around.find(|it| matches!(it, Stmt::For(_) | Stmt::While(_)))
     }
 
     /// `expr`, or the value of the variable that it names if nothing can have changed that value.
@@ -179,6 +112,15 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Whether `name` is a module, which stays on the line of the function that is called on it.
+    pub fn is_module(&self, name: &str) -> bool {
+        let is_class = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        !is_class
+            && name != "spark"
+            && (self.scopes.imports.contains(&name)
+                || matches!(name, "F" | "f" | "sf") && self.scopes.resolve(name, MODULE).is_none())
+    }
+
     pub fn is_builtin(&self, expr: &Expr, name: &str) -> bool {
         expr.as_name_expr().is_some_and(|it| it.id == name)
             && self.scopes.symbol(expr).is_none()
@@ -205,146 +147,5 @@ impl<'a> Model<'a> {
             ),
             _ => None,
         }
-    }
-
-    /// Whether the call itself has no effect. Its arguments are not looked at.
-    pub fn is_pure_call(&self, expr: &'a Expr) -> bool {
-        let Expr::Call(call) = expr else { return true };
-        if let Some(call) = self.spark_call(expr) {
-            return call.member.is_pure;
-        }
-        matches!(self.ty(&call.func), Ty::Function | Ty::Udf | Ty::Types | Ty::Window)
-            || PURE_BUILTINS.iter().any(|name| self.is_builtin(&call.func, name))
-            || MethodCall::of(expr).is_some_and(|call| {
-                PURE_METHODS.contains(&call.name.as_str())
-                    && matches!(self.ty(call.receiver), Ty::Unknown | Ty::Plain | Ty::Collection)
-                    && call.name != "count"
-            })
-    }
-
-    /// Whether evaluating `expr` has no effect, so that it may be moved or repeated.
-    pub fn is_pure(&self, expr: &'a Expr) -> bool {
-        self.exprs_in(expr).all(|part| match part {
-            Expr::Named(_) | Expr::Await(_) | Expr::Yield(_) | Expr::YieldFrom(_) => false,
-            _ => self.is_pure_call(part),
-        })
-    }
-
-    /// Whether code outside `range` may read a value that was given to `symbol` inside it.
-    pub fn is_read_outside(&self, symbol: &Symbol<'a>, range: TextRange) -> bool {
-        let sees_inside = |read: &&Expr| {
-            self.reaching(read).iter().any(|binding| range.contains_inclusive(binding.at))
-        };
-        symbol.reads.iter().filter(|read| !range.contains_range(read.range())).any(sees_inside)
-            || self.is_exposed(symbol)
-    }
-
-    /// Whether code that is not in view may reach a variable by its name.
-    pub fn is_exposed(&self, symbol: &Symbol) -> bool {
-        self.is_inspected(symbol.scope)
-            || self.scopes.scopes[symbol.scope].kind == ScopeKind::Class
-            || symbol.scope == MODULE
-                && (self.is_in_magic(symbol.name) || self.around.neighbours.relies_on(symbol.name))
-    }
-
-    /// Whether a cell or a magic line that is not analysed has the word.
-    pub fn is_in_magic(&self, name: &str) -> bool {
-        let words = self.magic_words.get_or_init(|| {
-            let is_magic = |it: &Node| {
-                matches!(
-                    it,
-                    Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
-                )
-            };
-            let magics = self.nodes().take_while(|_| self.program.is_notebook).filter(is_magic);
-            magics.flat_map(|it| crate::source::words(self.source(it))).collect()
-        });
-        self.program.opaque.contains(name) || words.contains(name)
-    }
-
-    /// Whether a string may refer to an imported name, as a quoted annotation or in `__all__`.
-    pub fn is_quoted(&self, name: &str) -> bool {
-        let is_type = name.starts_with(char::is_uppercase) && name.len() > 1;
-        let mentions = |text: &str| {
-            text == name
-                || is_type
-                    && !text.contains(['(', '\n'])
-                    && text.len() < 80
-                    && crate::source::words(text).any(|it| it == name)
-        };
-        let is_reference = |it: &Expr| {
-            self.source(self.statement(id(it))).starts_with("__all__")
-                || is_type
-                    && !self.parent_expr(it).is_some_and(Expr::is_call_expr)
-                    && !self.statement(id(it)).is_expr_stmt()
-        };
-        self.nodes()
-            .filter_map(Node::expr)
-            .any(|it| crate::syntax::string(it).is_some_and(mentions) && is_reference(it))
-    }
-
-    /// Whether the program looks at a scope's variables by text.
-    pub fn is_inspected(&self, scope: ScopeId) -> bool {
-        let inspections = self.inspections.get_or_init(|| {
-            let mut scopes = Vec::new();
-            for &name in &self.scopes.unbound {
-                let call = self.parent_expr(name).and_then(Expr::as_call_expr);
-                let is_bare = call.is_some_and(|call| call.arguments.is_empty());
-                let own = self.scopes.running_scope(id(name));
-                match self.source(name) {
-                    "locals" => scopes.push(own),
-                    "vars" | "dir" if is_bare => scopes.push(own),
-                    "globals" => scopes.push(MODULE),
-                    "eval" | "exec" => scopes.extend([own, MODULE]),
-                    _ => {}
-                }
-            }
-            scopes
-        });
-        inspections.contains(&scope)
-    }
-
-    /// The function that a node is in, however deep.
-    pub fn enclosing_function(&self, node: NodeId) -> Option<&'a StmtFunctionDef> {
-        self.ancestors(node).find_map(|node| node.stmt()?.as_function_def_stmt())
-    }
-
-    /// The outermost code around `node` whose errors the same function may catch, and then go on.
-    pub fn guarded_range(&self, node: NodeId) -> Option<TextRange> {
-        let statements = self.ancestors(node).filter_map(Node::stmt);
-        let guards =
-            statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(|stmt| {
-                let body =
-                    suites(stmt).find(|body| body.iter().any(|it| self.contains(id(it), node)))?;
-                let goes_on = match stmt {
-                    Stmt::Try(attempt) => {
-                        let mut handlers =
-                            attempt.handlers.iter().filter_map(|it| it.as_except_handler());
-                        let is_tried = body[0].start() == attempt.body[0].start();
-                        !attempt.finalbody.is_empty()
-                            || is_tried
-                                && handlers.any(|it| {
-                                    !matches!(it.body.last(), Some(Stmt::Raise(_)))
-                                        || it.body.iter().flat_map(|it| self.subtree(id(it))).any(
-                                            |it| {
-                                                matches!(
-                                                    it.stmt(),
-                                                    Some(
-                                                        Stmt::Return(_)
-                                                            | Stmt::Break(_)
-                                                            | Stmt::Continue(_)
-                                                    )
-                                                )
-                                            },
-                                        )
-                                })
-                    }
-                    // Any context manager may suppress an error.
-                    Stmt::With(_) => true,
-                    _ => false,
-                };
-                goes_on.then(|| body[0].range().cover(body[body.len() - 1].range()))
-            });
-        guards.last()
     }
 }

@@ -28,7 +28,7 @@ pub struct Cell {
     pub session: usize,
     pub(super) lines_above: usize,
     /// The width of what the file puts before each line.
-    pub(super) margin: usize,
+    pub margin: usize,
     pub(super) counts_file_lines: bool,
 }
 
@@ -38,6 +38,8 @@ pub struct Position {
     pub cell: Option<usize>,
     pub line: usize,
     pub column: usize,
+    /// `line` is a line of the file.
+    pub is_in_file: bool,
 }
 
 impl Program {
@@ -89,6 +91,7 @@ impl Program {
                 cell: cell.number,
                 line: place.line.get() - first + cell.lines_above,
                 column: place.column.get() + cell.margin,
+                is_in_file: cell.counts_file_lines,
             }
         }
     }

@@ -89,3 +89,17 @@ pub fn member(on: Ty, name: &str) -> Option<&'static Member> {
 pub fn members_named(name: &str) -> &'static [Member] {
     MEMBERS.get(name).map_or(&[], Vec::as_slice)
 }
+
+/// The names whose use alone proves a value to be Spark's.
+pub(super) fn telltales() -> impl Iterator<Item = &'static str> {
+    let proves =
+        |it: &Member| it.is_spark_only && matches!(it.on, Ty::DataFrame | Ty::Column | Ty::Session);
+    MEMBERS.iter().filter(move |(_, it)| it.iter().any(proves)).map(|(name, _)| *name)
+}
+
+impl Work {
+    /// Whether the frame has the same columns, with the same values, afterwards.
+    pub fn keeps_columns(self) -> bool {
+        matches!(self, Work::Filter | Work::Sort | Work::Dedup | Work::Limit | Work::Tune)
+    }
+}

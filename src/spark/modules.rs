@@ -7,54 +7,21 @@ use aho_corasick::{AhoCorasick, Match};
 use super::{Ty, function, member};
 use crate::settings::Version;
 
-/// A file with none of these holds no Spark code, and is not parsed.
-const TRIGGER_WORDS: &[&str] = &[
-    "spark",
-    "Spark",
-    "F.",
-    "f.col(",
-    "f.lit(",
-    "f.when(",
-    "col(",
-    "withColumn",
-    "groupBy",
-    "orderBy",
-    "dropDuplicates",
-    "selectExpr",
-    "unionByName",
-    "unionAll",
-    "crossJoin",
-    "exceptAll",
-    "toPandas",
-    "toDF",
-    "printSchema",
-    "TempView",
-    "TempTable",
-    "createDataFrame",
-    "readStream",
-    "writeStream",
-    "Watermark",
-    "InPandas",
-    "isNull",
-    "isNotNull",
-    ".write.",
-    ".write \\",
-    ".read.",
-    ".na.",
-    "sqlContext",
-    "dlt",
-    "transform_df",
-    "transform_pandas",
-];
+/// What shows Spark code besides the members that only Spark has.
+const TRIGGER_WORDS: &str = "pyspark spark Spark sqlContext F. f.col( f.lit( f.when( col( .toDF .write. .write\\ .read. .na. dlt transform_df";
 
+/// A file for which this is false is not parsed.
 pub fn may_hold_spark(text: &str) -> bool {
-    static TRIGGERS: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(TRIGGER_WORDS).expect("the words are few"));
+    static TRIGGERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let members = super::members::telltales().map(|it| format!(".{it}"));
+        AhoCorasick::new(TRIGGER_WORDS.split(' ').map(String::from).chain(members))
+            .expect("the words are few")
+    });
     // The shortest words also end longer ones, as in `protocol(`.
     let is_word = |found: Match| {
-        found.len() > 4
+        found.len() > 5
             || !text[..found.start()].ends_with(char::is_alphanumeric)
-            || text[found.range()].starts_with(['.', 't'])
+            || text[found.range()].starts_with(['.', 'S'])
     };
     TRIGGERS.find_iter(text).any(is_word)
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))

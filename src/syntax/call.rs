@@ -28,6 +28,11 @@ impl<'a> MethodCall<'a> {
 }
 
 impl<'a> Tree<'a> {
+    /// The call of which `callee` is the function.
+    pub fn call_of(&self, callee: &Expr) -> Option<&'a ExprCall> {
+        self.parent_expr(callee)?.as_call_expr().filter(|call| id(&*call.func) == id(callee))
+    }
+
     /// The call that has `receiver` before its dot.
     pub fn call_on(&self, receiver: &Expr) -> Option<MethodCall<'a>> {
         let attribute = self.parent_expr(receiver).filter(|parent| parent.is_attribute_expr())?;

@@ -7,4 +7,4 @@ mod tree;
 
 pub use call::{MethodCall, has_unpacking, number, string, unwind};
 pub use style::Style;
-pub use tree::{Node, NodeId, TooDeep, Tree, id, suites};
+pub use tree::{Node, NodeId, Tree, id, suites};

@@ -81,3 +81,8 @@ pub fn relative(from: &Path, to: &Path) -> String {
     let down = to.components().skip(shared).map(|it| it.as_os_str().to_string_lossy());
     up.chain(down).collect::<Vec<_>>().join("/")
 }
+
+/// Relative for what is under the working directory.
+pub fn shown(working: &Path, path: &Path) -> String {
+    if path.starts_with(working) { relative(working, path) } else { path.display().to_string() }
+}

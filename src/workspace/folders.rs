@@ -1,25 +1,21 @@
-//! Finding files, and the project and configuration that each belongs to.
+//! The project and the configuration that each file belongs to.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
-use ignore::{WalkBuilder, WalkState};
-use itertools::Itertools;
+use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use super::disk::{normalised, read, relative};
+use super::disk::shown;
+use super::disk::{normalised, read};
 use super::links::Project;
+use super::loading::{configured, load};
+use super::walk::walk;
 use crate::config::{Config, Declared, Options, is_declaration};
 use crate::report::Failure;
-use crate::rules::{BUILT_IN, Rule};
 use crate::settings::{Settings, Target};
-
-/// Other people's code, even where no ignore file says so.
-const VENDORED: &[&str] =
-    &["venv", "site-packages", "node_modules", "__pycache__", "__pypackages__"];
 
 pub enum ConfigSource {
     Nearest,
@@ -221,88 +217,5 @@ impl Folders {
         entries.dedup_by(|a, b| a.path == b.path);
         failures.sort_by(|a, b| a.cause.cmp(&b.cause));
         Ok((entries, failures))
-    }
-}
-
-fn load(
-    file: &Path,
-    working: &Path,
-    overrides: &Options,
-) -> Result<Option<(Arc<Config>, Option<String>)>> {
-    let name = shown(working, file);
-    let load = || -> Result<_> {
-        let options = Options::parse(&read(file)?, file.ends_with("pyproject.toml"))?;
-        options
-            .map(|it| configured(it.overridden(overrides), file.parent().unwrap_or(file), working))
-            .transpose()
-    };
-    Ok(load().with_context(|| name.clone())?.map(|config| (Arc::new(config), Some(name))))
-}
-
-/// Checks `options`, with the team's own rules loaded.
-fn configured(options: Options, base: &Path, working: &Path) -> Result<Config> {
-    let mut custom: Vec<Arc<Rule>> = Vec::new();
-    for folder in options.codemods.iter().map(|it| normalised(&base.join(it))).unique() {
-        ensure!(folder.is_dir(), "{}: not a folder of codemods", shown(working, &folder));
-        let files = WalkBuilder::new(&folder)
-            .standard_filters(false)
-            .hidden(true)
-            .sort_by_file_path(Path::cmp)
-            .build();
-        for file in files
-            .flatten()
-            .filter(|it| it.path().extension().is_some_and(|it| it == "yaml" || it == "yml"))
-        {
-            let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
-            let load = || {
-                let is_taken = BUILT_IN
-                    .iter()
-                    .chain(&custom)
-                    .any(|it| it.card.name == name || it.card.category == name);
-                ensure!(!is_taken && name != "all", "another rule or category is called `{name}`");
-                ensure!(
-                    name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
-                    "a rule's name has only letters, digits, `-` and `_`"
-                );
-                Rule::from_yaml(&name, &read(file.path())?)
-            };
-            custom.push(Arc::new(load().with_context(|| shown(working, file.path()))?));
-        }
-    }
-    Config::new(options, base, custom)
-}
-
-/// Relative for what is under the working directory.
-fn shown(working: &Path, path: &Path) -> String {
-    if path.starts_with(working) { relative(working, path) } else { path.display().to_string() }
-}
-
-/// The scripts and notebooks under a folder, in no order. Links are not followed.
-pub fn walk(root: &Path, depth: Option<usize>) -> Vec<Result<PathBuf, ignore::Error>> {
-    let found = Mutex::new(Vec::new());
-    let mut builder = WalkBuilder::new(root);
-    builder
-        .max_depth(depth)
-        .filter_entry(|it| !VENDORED.iter().any(|name| it.file_name() == *name));
-    builder.build_parallel().run(|| {
-        Box::new(|result| {
-            let is_wanted = result.as_ref().map_or(true, |it| {
-                it.file_type().is_some_and(|it| it.is_file()) && is_code(it.path())
-            });
-            if is_wanted && let Ok(mut found) = found.lock() {
-                found.push(result.map(ignore::DirEntry::into_path));
-            }
-            WalkState::Continue
-        })
-    });
-    found.into_inner().unwrap_or_default()
-}
-
-fn is_code(path: &Path) -> bool {
-    match path.extension().and_then(OsStr::to_str) {
-        Some("py" | "ipynb") => true,
-        // Where Synapse keeps its notebooks.
-        Some("json") => path.parent().is_some_and(|it| it.ends_with("notebook")),
-        _ => false,
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
 use super::disk::{normalised, read, relative};
-use super::folders::walk;
+use super::walk::walk;
 use crate::settings::{Neighbours, ProjectFacts, is_test};
 use crate::source::{Document, words};
 

@@ -3,8 +3,10 @@
 mod disk;
 mod folders;
 mod links;
+mod loading;
 mod since;
 mod verify;
+mod walk;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};

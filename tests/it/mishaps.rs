@@ -152,3 +152,56 @@ fn a_file_that_was_edited_meanwhile_is_not_overwritten() {
     assert!(sparkfix::workspace::replace(&project.0.path().join("job.py"), UNTIDY, TIDY).is_err());
     assert_eq!(project.read("job.py"), "edited");
 }
+
+#[test]
+fn a_loop_with_more_than_its_rename_is_left() {
+    let text = "for c in df.columns:\n    try:\n        df = df.withColumnRenamed(c, c.lower())\n    except ValueError:\n        pass\n";
+    assert_eq!(fixed("rename-loop", text), text);
+}
+
+#[test]
+fn different_constants_are_not_taken_for_one() {
+    let text =
+        "for on in [True, False]:\n    df = df.withColumn(f\"n_{on}\", F.upper(col=f\"n_{on}\"))\n";
+    assert!(!fixed("with-column-loop", text).starts_with("n_"));
+}
+
+#[test]
+fn an_import_under_fmt_off_stays_even_if_unused() {
+    let import = "# fmt: off\nfrom functools import reduce\n# fmt: on\n";
+    let fixed = fixed(
+        "with-column-loop",
+        &format!(
+            "{import}df = reduce(lambda a, c: a.withColumn(c, F.trim(c)), [\"x\", \"y\"], df)\n"
+        ),
+    );
+    assert!(fixed.starts_with(import) && fixed.contains("withColumns"), "{fixed}");
+}
+
+#[test]
+fn a_new_import_stays_below_the_set_up_that_pyspark_needs() {
+    let head = "import findspark\nfindspark.init()\nfrom pyspark.sql import SparkSession\n";
+    let fixed =
+        fixed("bound-column", &format!("{head}df = spark.range(1)\ndf = df.filter(df.id > 0)\n"));
+    assert!(
+        fixed.starts_with(&format!("{head}from pyspark.sql import functions as F\n")),
+        "{fixed}"
+    );
+}
+
+#[test]
+fn a_constant_is_defined_again_after_a_restart() {
+    let late = "# %%\nlate = df.filter(F.col(\"days\") > 14)\n";
+    let fixed =
+        fixed("magic-literal", &format!("{late}# %%\ndbutils.library.restartPython()\n{late}"));
+    assert_eq!(fixed.matches("DAYS_THRESHOLD = 14").count(), 2, "{fixed}");
+}
+
+#[test]
+fn a_folder_walk_finds_a_file_by_any_member_that_only_spark_has() {
+    let project = Project::with(&[(
+        "a.py",
+        "def f(df, other):\n    return df.sortWithinPartitions(\"a\").join(other, \"k\")\n",
+    )]);
+    assert!(project.run(&[]).stdout.contains("implicit-join-type"));
+}

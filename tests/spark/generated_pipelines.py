@@ -1,6 +1,6 @@
 """Generate small pipelines that mix many rules' faults, and run each before and after fixing.
 
-    generated_pipelines.py SPARKFIX [COUNT [SEED]]
+generated_pipelines.py SPARKFIX [COUNT [SEED]]
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ BLOCKS = [
     "        df = df.withColumn(name, F.col(name).cast('long'))",
     "for n in (2, 3):\n    df = df.withColumn('net', F.col('net') * n)",
     "for name in df.columns:\n    df = df.withColumnRenamed(name, name.lower())",
-    "df = df.withColumn('$', VALUE)\ndf = df.withColumn('@', VALUE)\ndf = df.withColumn('@', VALUE)",
+    "\n".join(f"df = df.withColumn('{it}', VALUE)" for it in "$@@"),
     "df2 = df.filter(F.col('id') > 0)\ndf = df2.dropDuplicates()",
 ]
 
@@ -77,7 +77,8 @@ def program(rng: random.Random) -> str:
     alias = rng.choice(list(IMPORTS))
     lines = ["by_id = Window.partitionBy('id').orderBy('qty')", *body.split("\n"), "return df"]
     function = "".join(f"    {it}\n" for it in lines).replace("F.", alias)
-    return f"from pyspark.sql import Window\n{IMPORTS[alias]}\n\n\ndef build(df, shops):\n{function}\n{DATA}"
+    imports = f"from pyspark.sql import Window\n{IMPORTS[alias]}\n"
+    return f"{imports}\n\ndef build(df, shops):\n{function}\n{DATA}"
 
 
 def main(binary: str, count: str = "25", seed: str = "1") -> int:

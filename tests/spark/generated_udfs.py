@@ -1,6 +1,6 @@
 """Generate UDFs from the supported subset, and run each beside its translation on awkward values.
 
-    generated_udfs.py SPARKFIX [COUNT [SEED]]
+generated_udfs.py SPARKFIX [COUNT [SEED]]
 """
 
 from __future__ import annotations
@@ -17,7 +17,19 @@ from typing import Any
 
 from outcome import start_session
 
-TEXTS = [None, "", " ", "a", "\tAb c\n", "ß-é.ü", "\xa0x@y@z\u2003", "a--b---c", "0٣7", "😀 a", "None"]
+TEXTS = [
+    None,
+    "",
+    " ",
+    "a",
+    "\tAb c\n",
+    "ß-é.ü",
+    "\xa0x@y@z\u2003",
+    "a--b---c",
+    "0٣7",
+    "😀 a",
+    "None",
+]
 INTS = [None, 0, 1, -7, 30, 2**31 - 1, -(2**31)]
 DOUBLES = [None, 0.0, -0.0, 2.5, -90.0, 30.0, float("nan"), float("inf"), 1e300]
 DATES = [None, datetime.date(2024, 2, 29), datetime.date(1999, 12, 31), datetime.date(2021, 1, 3)]
@@ -93,7 +105,9 @@ def program(udfs: list[tuple[str, str]]) -> str:
     head = "import re\n\nfrom pyspark.sql import functions as F\n\n\n"
     calls = "".join(f"    {call},\n" for _, call in udfs)
     frame = f'rows = spark.createDataFrame(ROWS, "{SCHEMA}")\n'
-    return head + "\n\n".join(it for it, _ in udfs) + f"\n\n{frame}result = rows.select(\n{calls})\n"
+    return (
+        head + "\n\n".join(it for it, _ in udfs) + f"\n\n{frame}result = rows.select(\n{calls})\n"
+    )
 
 
 def main(binary: str, count: str = "300", seed: str = "1") -> int:
@@ -115,7 +129,11 @@ def main(binary: str, count: str = "300", seed: str = "1") -> int:
         for (source, _), old, new in zip(batch, *columns, strict=True):
             if source in after or old != new:
                 failed += 1
-                print("not translated:" if source in after else f"differs:\n{old}\n{new}", source, sep="\n")
+                print(
+                    "not translated:" if source in after else f"differs:\n{old}\n{new}",
+                    source,
+                    sep="\n",
+                )
     print(f"UDFs-{spark.version}: {int(count) - failed} passed, {failed} failed")
     return 1 if failed else 0
 

@@ -173,7 +173,9 @@ impl<'p> Printer<'p> {
         let is_compound = !operator_breaks(code).is_empty() || !commas(code).is_empty();
         let follows_call = |at: usize| code[..at].iter().any(Item::is_group);
         let was_chained = calls.iter().any(|&at| was_broken(code, at) && follows_call(at));
-        opening.is_some() && closes_itself && !is_compound && !was_chained
+        // Two calls read better one below the other, unless the author opened the last one up.
+        let would_chain = calls.len() > 1 && !code[last].closes_below;
+        opening.is_some() && closes_itself && !would_chain && !is_compound && !was_chained
     }
 
     /// Whether the start of a chain is a value, rather than a module whose function comes next.

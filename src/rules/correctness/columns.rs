@@ -51,7 +51,7 @@ pub fn ambiguous(cx: &Context) {
 fn on_both_sides<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Option<Vec<String>> {
     let (other, on) =
         (join.argument("other")?, join.argument("on").filter(|it| !it.is_string_literal_expr())?);
-    cx.join_type(join).filter(|it| !it.contains("semi") && !it.contains("anti"))?;
+    cx.join_type(join).filter(|_| !cx.only_filters(join))?;
     let mut shared = Vec::new();
     for part in
         cx.exprs_in(on).filter_map(Expr::as_compare_expr).filter(|it| *it.ops == [CmpOp::Eq])

@@ -8,9 +8,7 @@ pub fn check(cx: &Context) {
         let join = cx
             .spark_call(cx.value_of(dedup.receiver).unwrap_or(dedup.receiver))
             .filter(|it| it.is(Ty::DataFrame, "join"));
-        let multiplies = join.is_some_and(|it| {
-            cx.join_type(it).is_none_or(|it| !it.contains("semi") && !it.contains("anti"))
-        });
+        let multiplies = join.is_some_and(|it| !cx.only_filters(it));
         if multiplies && !cx.is_commented(dedup.name.start()) {
             let message = format!(
                 "`{}` straight after a join hides keys that are not unique; deduplicate the side that repeats, or say why in a comment",

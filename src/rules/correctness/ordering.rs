@@ -1,12 +1,14 @@
 //! Rules about code that relies on an order that Spark does not keep.
 
+use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
+use crate::pattern::Match;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
-use crate::syntax::MethodCall;
+use crate::syntax::{MethodCall, id};
 
 /// The `orderBy` whose order a frame seems to have.
 fn sort_before<'a>(cx: &Context<'a>, frame: &'a Expr) -> Option<SparkCall<'a>> {
@@ -119,8 +121,13 @@ fn sole_order<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<String> {
 
 pub fn null_picks(cx: &Context) {
     // A struct is never null.
-    let is_struct = |it| cx.function_call(it).is_some_and(|(it, _)| it.names_fields());
-    cx.matches()
-        .filter(|it| !it.get("C").is_some_and(is_struct))
-        .for_each(|found| cx.report_match(&found, None));
+    let is_struct = |it| cx.is_struct(it);
+    // Several picks from one window are fields of one row, which skipping nulls would mix.
+    let found: Vec<_> = cx.matches().collect();
+    let window = |it: &Match| it.get("W").map(|it| (cx.statement(id(it)).start(), cx.source(it)));
+    let picks = found.iter().map(window).counts();
+    found
+        .iter()
+        .filter(|it| !it.get("C").is_some_and(is_struct) && picks[&window(it)] == 1)
+        .for_each(|found| cx.report_match(found, None));
 }

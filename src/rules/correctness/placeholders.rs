@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::spark::Ty;
-use crate::syntax::string;
+use crate::syntax::{id, string};
 
 pub fn sentinels(cx: &Context) {
     for (_, column) in cx.named_columns() {
@@ -14,7 +14,11 @@ pub fn sentinels(cx: &Context) {
         let is_text = string(value).is_some_and(|it| {
             matches!(&*it.to_lowercase(), "" | "na" | "n/a" | "unknown" | "null")
         });
-        if is_text || matches!(cx.source(value), "0" | "0.0" | "-1") && cx.option("numbers") {
+        // With no rows, the value only gives the column its type.
+        let is_empty = || cx.source(cx.statement(id(column))).contains(".limit(0)");
+        if (is_text || matches!(cx.source(value), "0" | "0.0" | "-1") && cx.option("numbers"))
+            && !is_empty()
+        {
             let cast =
                 format!("cast({})", cx.style().quoted(&cx.data_type(value).unwrap_or_default()));
             let fix = Fix::new([Edit::replace(value, "None"), cx.append_call(column, &cast)]);
@@ -49,9 +53,7 @@ pub fn untyped_nulls(cx: &Context) {
                     .iter()
                     .any(|(it, _)| it.literal() == name)
         });
-        let is_field = cx
-            .outer_columns(column)
-            .any(|it| cx.function_call(it).is_some_and(|(it, _)| it.names_fields()));
+        let is_field = cx.outer_columns(column).any(|it| cx.is_struct(it));
         if namesakes.iter().copied().any(casts_it) || is_seed || is_field {
             continue;
         }

@@ -21,7 +21,10 @@ pub fn check(cx: &Context) {
             && ["sklearn", "matplotlib", "seaborn", "xgboost", "lightgbm"]
                 .iter()
                 .any(|it| cx.text.contains(it));
-        if is_displayed || is_handed_over || steps.iter().any(|it| may_bound(it.member.work)) {
+        if is_displayed
+            || is_handed_over
+            || steps.iter().any(|it| may_bound(it.member.work) || it.name == "selectExpr")
+        {
             continue;
         }
         let index = cx

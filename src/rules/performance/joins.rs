@@ -8,8 +8,15 @@ use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::{Env, SparkCall, Value};
 use crate::spark::{Ty, Work};
+use crate::syntax::id;
 
 pub fn subtractions(cx: &Context) {
+    // A helper that compares any two frames has no keys to join on.
+    let is_generic = |frame: &Expr| {
+        cx.enclosing_function(id(frame)).is_some_and(|it| {
+            ["equal", "diff", "compare", "same"].iter().any(|word| it.name.contains(word))
+        })
+    };
     for call in cx
         .calls
         .iter()
@@ -18,6 +25,7 @@ pub fn subtractions(cx: &Context) {
         // A selection is the keys already, and a difference that is only counted compares whole frames.
         if cx.lineage(call.receiver).take(2).all(|it| it.member.work != Work::Select)
             && !cx.is_only_inspected(call.expr)
+            && !is_generic(call.receiver)
         {
             let how = if call.name == "intersect" { "left_semi" } else { "left_anti" };
             let message = format!(

@@ -4,7 +4,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Attempt, Fix, require};
 use crate::rules::Context;
-use crate::semantic::{Env, ScopeKind, SparkCall, Value};
+use crate::semantic::{Env, SparkCall, Value};
 use crate::settings::Version;
 use crate::spark::Ty;
 use crate::syntax::{MethodCall, Node, id, string, unwind};
@@ -104,16 +104,16 @@ fn fix_loop<'a>(cx: &Context<'a>, each: &'a StmtFor, call: SparkCall<'a>) -> Att
         }
         body => (body, String::new()),
     };
-    let scope = cx.scopes.scope_of(id(each));
+    let is_watched = !cx.exprs_in(each).all(|it| cx.is_pure_call(it))
+        && cx.scopes.symbol(call.receiver).is_some_and(|it| cx.is_captured(it));
     require(
-        body.len() == 1
-            && cx.contains(id(&body[0]), id(old))
-            && !body[0].is_if_stmt()
-            && each.orelse.is_empty(),
+        matches!(body, [only] if id(only) == id(cx.statement(id(old))))
+            && each.orelse.is_empty()
+            && !each.is_async,
         "the loop does other work too",
     )?;
     require(
-        cx.scopes.scopes[scope].kind != ScopeKind::Class && cx.guarded_range(id(each)).is_none(),
+        !cx.is_in_class_body(id(each)) && cx.guarded_range(id(each)).is_none() && !is_watched,
         "other code could see the frame half renamed",
     )?;
     let is_local = |name: &'a Expr| {

@@ -82,7 +82,7 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
             .any(|it| matches!(it, Watermark::On(column) if cx.source(condition).contains(column)));
         let is_unmarked = marks.iter().all(|it| matches!(it, Watermark::Missing));
         let is_unbounded = is_unmarked || !is_on_time && !cx.exprs_in(condition).any(compares);
-        return is_unbounded.then(|| format!("a join of two streams keeps every row, so {GROWS}; give both a watermark and add a time range to the condition"));
+        return is_unbounded.then(|| format!("a join of two streams keeps every row, so {GROWS}; it needs a watermark on each side and a time range in the condition"));
     }
     let keys = cx.source(call.arguments.range());
     let is_grouping = call.member.name == "groupBy";

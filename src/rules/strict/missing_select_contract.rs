@@ -13,14 +13,10 @@ pub fn check(cx: &Context) {
             && !call.arguments.args.iter().any(|it| string(it) == Some("*"))
     };
     for transform in cx.transforms() {
-        let keeps_columns = |it: &SparkCall| {
-            matches!(
-                it.member.work,
-                Work::Filter | Work::Sort | Work::Dedup | Work::Limit | Work::Tune
-            )
-        };
         let closes = transform.results.iter().all(|it| {
-            cx.lineage(it).find(|it| !keeps_columns(it)).is_none_or(|it| is_contract(&it))
+            cx.lineage(it)
+                .find(|it| !it.member.work.keeps_columns())
+                .is_none_or(|it| is_contract(&it))
         });
         let opens = transform.results.iter().all(|it| {
             cx.lineage(it).filter(SparkCall::is_step).last().is_some_and(|it| is_contract(&it))

@@ -12,7 +12,7 @@ pub fn check(cx: &Context) {
     for class in
         cx.exprs_of(Ty::Types).filter(|it| cx.last_name(it).as_deref() == Some("StructType"))
     {
-        let Some(schema) = cx.parent_expr(class).filter(|it| it.is_call_expr()) else { continue };
+        let Some(schema) = cx.call_of(class).and(cx.parent_expr(class)) else { continue };
         let is_nested = cx.call_on(schema).is_some()
             || cx
                 .ancestors(id(schema))

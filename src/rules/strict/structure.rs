@@ -35,10 +35,9 @@ pub fn mixed_io(cx: &Context) {
 
 pub fn layout(cx: &Context) {
     let Some(project) = cx.around.neighbours.project() else { return };
-    let schema = cx.exprs_of(Ty::Types).find(|it| {
-        cx.last_name(it).as_deref() == Some("StructType")
-            && cx.parent_expr(*it).is_some_and(|it| it.is_call_expr())
-    });
+    let schema = cx
+        .exprs_of(Ty::Types)
+        .find(|it| cx.last_name(it).as_deref() == Some("StructType") && cx.call_of(it).is_some());
     match (schema, project.other_schema_module) {
         (Some(schema), Some(other)) if cx.around.is_test() => cx.report(schema, format!("a test defines a schema again; import it from where the code has it, such as `{other}`")),
         (Some(schema), Some(other)) if !cx.around.path.to_string_lossy().contains("schema") => {

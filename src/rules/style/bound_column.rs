@@ -76,8 +76,8 @@ fn keeps<'a>(cx: &Context<'a>, step: &SparkCall<'a>, name: &str) -> bool {
         cx.column_name(item).or_else(|| cx.string_value(item)).filter(|it| !it.contains(['.', '*']))
     };
     match (step.member.work, step.member.name) {
-        (Work::Filter | Work::Sort | Work::Limit | Work::Dedup, _) | (_, "groupBy") => true,
-        (Work::Tune, it) => !it.contains("heckpoint") && it != "withWatermark",
+        (_, "checkpoint" | "localCheckpoint" | "withWatermark") => false,
+        (work, name) if work.keeps_columns() || name == "groupBy" => true,
         (_, "withColumn") => step.argument("colName").is_some_and(differs),
         (_, "withColumns") => {
             matches!(&step.arguments.args[..], [Expr::Dict(it)] if it.iter().all(|it| it.key.as_ref().is_some_and(differs)))

@@ -28,8 +28,9 @@ pub fn check(cx: &Context) {
 
 /// The most functions that any one column passes through.
 fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
-    let is_counted = cx.function_call(expr).is_some_and(|(it, _)| {
-        !it.is_col()
+    let is_counted = cx.function_call(expr).is_some_and(|(it, arguments)| {
+        !arguments.is_empty()
+            && !it.is_col()
             && it.class != Class::Generator
             && !matches!(it.name, "lit" | "struct" | "array")
     });

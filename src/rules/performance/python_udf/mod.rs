@@ -27,10 +27,7 @@ pub fn check(cx: &Context) {
         .exprs_of(Ty::Function)
         .filter(|it| cx.function_named(it).is_some_and(|it| it.name == "udf"))
     {
-        let call = cx
-            .parent_expr(callee)
-            .and_then(Expr::as_call_expr)
-            .filter(|it| id(&*it.func) == id(callee));
+        let call = cx.call_of(callee);
         let maker = call.and(cx.parent_expr(callee)).unwrap_or(callee);
         let decorated =
             cx.parent(id(maker)).and_then(Node::stmt).filter(|it| it.is_function_def_stmt());
@@ -54,11 +51,10 @@ fn fix<'a>(
 ) -> Attempt {
     let argument = |name, position| arguments?.find_argument_value(name, position);
     require(
-        arguments.is_none_or(|it| {
-            it.find_keyword("useArrow").is_none() && !crate::syntax::has_unpacking(it)
-        }),
+        arguments.is_none_or(|it| it.find_keyword("useArrow").is_none()),
         "`useArrow` changes the values that it receives",
     )?;
+    require(!arguments.is_some_and(crate::syntax::has_unpacking), "its arguments are unpacked")?;
     let mut udf =
         Udf { maker, definition: None, function: None, reference: None, calls: Vec::new() };
     let (parameters, body, returns) = match decorated

@@ -10,7 +10,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::Udf;
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
-use crate::semantic::{MODULE, ScopeKind};
+use crate::semantic::MODULE;
 use crate::spark::{self, Ty};
 use crate::syntax::{Style, id};
 use crate::udf::{Compiled, Spelling, WHITESPACE};
@@ -130,10 +130,7 @@ pub fn write<'a>(
     };
     let (Err(_), Some((stmt, name))) = (&inlined, udf.definition) else { return inlined };
 
-    require(
-        cx.scopes.scopes[cx.scopes.scope_of(id(stmt))].kind != ScopeKind::Class,
-        "it is an attribute of a class",
-    )?;
+    require(!cx.is_in_class_body(id(stmt)), "it is an attribute of a class")?;
     cx.own_line(stmt)
         .or_else(|it| if stmt.is_function_def_stmt() { Ok(stmt.range()) } else { Err(it) })?;
     (speller.arguments, speller.needs, speller.need_columns) = (None, Fix::default(), Vec::new());

@@ -1,5 +1,6 @@
 mod output;
 mod proof;
+mod repeats;
 mod shape;
 
 use ruff_python_ast::{Expr, Stmt};

@@ -279,7 +279,7 @@ fn collect<'a>(cx: &Context<'a>, each: &Loop<'a>, stmt: &'a StmtFor, proof: &Pro
 
 fn fold<'a>(cx: &Context<'a>, each: &Loop<'a>, stmt: &'a StmtFor, proof: &Proof<'a>) -> Attempt {
     let (key, frame) = (each.writes[0].key, cx.source(each.frame));
-    let body = each.body(cx);
+    let body = stmt.range();
     let mut symbols = cx.exprs_in(key).filter_map(|it| cx.scopes.symbol(it));
     require(
         symbols.all(|it| cx.scopes.bindings_of(it).all(|it| !body.contains_inclusive(it.at))),
@@ -356,11 +356,7 @@ fn keep_loop<'a>(
 }
 
 fn dict_name<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<(String, Fix)> {
-    let step = |write: &Write<'a>| {
-        cx.spark_call(write.value)
-            .map(|it| it.member.name)
-            .or(cx.function_call(write.value).map(|(it, _)| it.name))
-    };
+    let step = |write: &Write<'a>| cx.called_name(write.value);
     let is_constant = |write: &Write<'a>| {
         unwind(write.value).any(|it| cx.function_call(it).is_some_and(|(it, _)| it.name == "lit"))
     };

@@ -111,10 +111,7 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
                 .filter(|it| it.starts_with(char::is_alphabetic) && !it.contains(['<', '>', '+']))
                 .and_then(telling)
         };
-        let name = cx
-            .spark_call(outer)
-            .map(|it| it.member.name)
-            .or(cx.function_call(outer).map(|(it, _)| it.name));
+        let name = cx.called_name(outer);
         match name {
             Some("when") if holds(0) && !is_negated => {
                 label = label.or(text(1).filter(|it| it.len() > 2 && it != "yes"))

@@ -1,0 +1,131 @@
+mod naming;
+
+use itertools::Itertools;
+use ruff_python_ast::{Expr, Operator, OperatorPrecedence as Binds, UnaryOp};
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::rewrite::needed_binding;
+use crate::rules::Context;
+use crate::spark::Ty;
+use crate::syntax::id;
+
+/// A wall of names is no better than a wall of clauses.
+const MAX_NAMED: usize = 8;
+
+pub fn check(cx: &Context) {
+    let limit: usize = cx.option("max-clauses");
+    let is_logical = |it: &&Expr| matches!(it, Expr::BinOp(_) | Expr::UnaryOp(_));
+    for condition in cx.exprs_of(Ty::Column).filter(is_logical) {
+        let Some(outer @ Expr::Call(call)) = cx.parent_expr(condition) else { continue };
+        let name = cx.called_name(outer);
+        let is_condition = matches!(name, Some("filter" | "when"))
+            && call
+                .arguments
+                .find_argument_value("condition", 0)
+                .is_some_and(|it| id(it) == id(condition));
+        let clauses = if is_condition { clauses(condition) } else { continue };
+        if clauses.len() > limit {
+            let message = format!("a condition with {} clauses; give each a name", clauses.len());
+            cx.propose(condition, message, fix(cx, condition, &call.arguments, &clauses));
+        }
+    }
+}
+
+fn operands(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::BinOp(it) if matches!(it.op, Operator::BitAnd | Operator::BitOr) => {
+            vec![&it.left, &it.right]
+        }
+        Expr::UnaryOp(it) if it.op == UnaryOp::Invert => vec![&it.operand],
+        _ => Vec::new(),
+    }
+}
+
+/// The clauses that have no name yet.
+fn clauses(expr: &Expr) -> Vec<&Expr> {
+    match &operands(expr)[..] {
+        [] if expr.is_name_expr() => Vec::new(),
+        [] => vec![expr],
+        operands => operands.iter().flat_map(|it| clauses(it)).collect(),
+    }
+}
+
+fn fix<'a>(
+    cx: &Context<'a>,
+    condition: &'a Expr,
+    arguments: &ruff_python_ast::Arguments,
+    clauses: &[&'a Expr],
+) -> Attempt {
+    let distinct = clauses.iter().copied().unique_by(|it| cx.source(it)).collect_vec();
+    require(
+        distinct.len() <= MAX_NAMED,
+        "it has too many clauses for a name each; build them from a list or group them",
+    )?;
+    require(cx.is_pure(condition), "a clause calls code that may have an effect")?;
+    let line = cx.line_to_hoist_above(condition)?;
+    let scope = cx.scopes.scope_of(id(condition));
+    let candidates = distinct.iter().map(|it| naming::names(cx, it)).collect_vec();
+    // A name that fits two clauses tells neither apart.
+    let is_own = |name: &&String| {
+        candidates.iter().filter(|it| it.contains(name)).count() == 1 && cx.is_free(name, scope)
+    };
+    let chosen: Vec<_> = candidates
+        .iter()
+        .map(|it| it.iter().find(is_own))
+        .collect::<Option<_>>()
+        .ok_or("no meaningful name can be derived for a clause")?;
+
+    let range = if arguments.len() == 1 && arguments.keywords.is_empty() {
+        arguments.inner_range()
+    } else {
+        cx.outer_range(condition)
+    };
+    let (mut definitions, mut from) = (String::new(), range.start());
+    for (index, clause) in clauses.iter().enumerate() {
+        let next = clauses.get(index + 1).map_or(range.end(), |it| it.start());
+        let trailing = cx.trailing_comment(clause.end()).filter(|it| it.end() <= next);
+        definitions += &cx.loose_comments(TextRange::new(from, clause.start()), &[]);
+        from = trailing.map_or(clause.end(), |it| it.end());
+        let comment = trailing.map_or("", |it| cx.source(it));
+        match distinct.iter().position(|it| id(*it) == id(*clause)) {
+            Some(at) => {
+                definitions += &format!("{} = ({})  {comment}\n", chosen[at], cx.source(clause))
+            }
+            None => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
+        }
+    }
+    definitions += &cx.loose_comments(TextRange::new(from, range.end()), &[]);
+    let name_of = |clause: &Expr| {
+        distinct
+            .iter()
+            .position(|it| cx.source(it) == cx.source(clause))
+            .map(|at| chosen[at].as_str())
+    };
+    let edits = [
+        cx.assign_above(line, &definitions),
+        Edit::replace(range, spelled(cx, condition, &name_of)),
+    ];
+    Ok(chosen.iter().map(|it| cx.claim(it, scope)).fold(Fix::new(edits), Fix::with))
+}
+
+/// The operator tree over the clauses' names. `&` inside `|` keeps parentheses for the reader.
+fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n str>) -> String {
+    let operand = |child: &Expr| {
+        let is_mixed = child.is_bin_op_expr() && Binds::from_expr(child) != Binds::from_expr(expr);
+        let is_bare = operands(child).is_empty()
+            || !is_mixed && Binds::from_expr(child) >= needed_binding(expr, child);
+        if is_bare {
+            spelled(cx, child, name_of)
+        } else {
+            format!("({})", spelled(cx, child, name_of))
+        }
+    };
+    match (expr, &operands(expr)[..]) {
+        (Expr::BinOp(it), [left, right]) => {
+            format!("{} {} {}", operand(left), it.op, operand(right))
+        }
+        (_, [only]) => format!("~{}", operand(only)),
+        _ => name_of(expr).unwrap_or(cx.source(expr)).to_string(),
+    }
+}

@@ -1,0 +1,77 @@
+//! What a node is inside: functions, loops, branches and error handlers.
+
+use super::{Model, ScopeKind};
+use crate::syntax::{Node, NodeId, id, suites};
+use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+
+impl<'a> Model<'a> {
+    /// The nearest loop around a node, in the same function.
+    pub fn loop_around(&self, node: NodeId) -> Option<&'a Stmt> {
+        let mut around =
+            self.ancestors(node).filter_map(Node::stmt).take_while(|it| !it.is_function_def_stmt());
+        around.find(|it| matches!(it, Stmt::For(_) | Stmt::While(_)))
+    }
+
+    pub fn is_in_class_body(&self, node: NodeId) -> bool {
+        self.scopes.scopes[self.scopes.scope_of(node)].kind == ScopeKind::Class
+    }
+
+    /// Whether two expressions are in different branches of one `if`.
+    pub fn are_alternatives(&self, a: &Expr, b: &Expr) -> bool {
+        let common = self.ancestors(id(a)).find(|node| self.contains(node.id(), id(b)));
+        let Some(Node::Stmt(choice @ Stmt::If(_))) = common else { return false };
+        let branch =
+            |expr: &Expr| suites(choice).position(|it| expr.end() <= it[it.len() - 1].end());
+        branch(a) != branch(b)
+    }
+
+    /// Whether `later` is in the block of `stmt`, so that it cannot run unless `stmt` was reached.
+    pub fn shares_block(&self, stmt: &Stmt, later: &Expr) -> bool {
+        self.block(stmt).0.last().is_some_and(|last| later.end() <= last.end())
+    }
+
+    /// The function that a node is in, however deep.
+    pub fn enclosing_function(&self, node: NodeId) -> Option<&'a StmtFunctionDef> {
+        self.ancestors(node).find_map(|node| node.stmt()?.as_function_def_stmt())
+    }
+
+    /// The outermost code around `node` whose errors the same function may catch, and then go on.
+    pub fn guarded_range(&self, node: NodeId) -> Option<TextRange> {
+        let statements = self.ancestors(node).filter_map(Node::stmt);
+        let guards =
+            statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(|stmt| {
+                let body =
+                    suites(stmt).find(|body| body.iter().any(|it| self.contains(id(it), node)))?;
+                let goes_on = match stmt {
+                    Stmt::Try(attempt) => {
+                        let mut handlers =
+                            attempt.handlers.iter().filter_map(|it| it.as_except_handler());
+                        let is_tried = body[0].start() == attempt.body[0].start();
+                        !attempt.finalbody.is_empty()
+                            || is_tried
+                                && handlers.any(|it| {
+                                    !matches!(it.body.last(), Some(Stmt::Raise(_)))
+                                        || it.body.iter().flat_map(|it| self.subtree(id(it))).any(
+                                            |it| {
+                                                matches!(
+                                                    it.stmt(),
+                                                    Some(
+                                                        Stmt::Return(_)
+                                                            | Stmt::Break(_)
+                                                            | Stmt::Continue(_)
+                                                    )
+                                                )
+                                            },
+                                        )
+                                })
+                    }
+                    // Any context manager may suppress an error.
+                    Stmt::With(_) => true,
+                    _ => false,
+                };
+                goes_on.then(|| body[0].range().cover(body[body.len() - 1].range()))
+            });
+        guards.last()
+    }
+}

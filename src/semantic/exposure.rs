@@ -1,0 +1,98 @@
+//! Who else can see a variable.
+
+use super::{MODULE, Model, ScopeId, ScopeKind, Symbol};
+use crate::syntax::{Node, id};
+use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::{Ranged, TextRange};
+
+impl<'a> Model<'a> {
+    /// Whether code outside `range` may read a value that was given to `symbol` inside it.
+    pub fn is_read_outside(&self, symbol: &Symbol<'a>, range: TextRange) -> bool {
+        let sees_inside = |read: &&Expr| {
+            self.reaching(read).iter().any(|binding| range.contains_inclusive(binding.at))
+        };
+        symbol.reads.iter().filter(|read| !range.contains_range(read.range())).any(sees_inside)
+            || self.is_exposed(symbol)
+    }
+
+    /// Whether code that is not in view may reach a variable by its name.
+    pub fn is_exposed(&self, symbol: &Symbol) -> bool {
+        self.is_inspected(symbol.scope)
+            || self.scopes.scopes[symbol.scope].kind == ScopeKind::Class
+            || symbol.scope == MODULE
+                && (self.is_in_magic(symbol.name) || self.around.neighbours.relies_on(symbol.name))
+    }
+
+    /// Whether code that is not analysed has the word: a cell, a magic line or a probe of `locals()`.
+    pub fn is_in_magic(&self, name: &str) -> bool {
+        let words = self.magic_words.get_or_init(|| {
+            let is_magic = |it: &Node| {
+                matches!(
+                    it,
+                    Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
+                )
+            };
+            let magics = self.nodes().take_while(|_| self.program.is_notebook).filter(is_magic);
+            let probed = self.scopes.unbound.iter().filter_map(|it| self.probed_name(it));
+            magics.flat_map(|it| crate::source::words(self.source(it))).chain(probed).collect()
+        });
+        self.program.opaque.contains(name) || words.contains(name)
+    }
+
+    /// Whether a string may refer to an imported name, as a quoted annotation or in `__all__`.
+    pub fn is_quoted(&self, name: &str) -> bool {
+        let is_type = name.starts_with(char::is_uppercase) && name.len() > 1;
+        let mentions = |text: &str| {
+            text == name
+                || is_type
+                    && !text.contains(['(', '\n'])
+                    && text.len() < 80
+                    && crate::source::words(text).any(|it| it == name)
+        };
+        let is_reference = |it: &Expr| {
+            self.source(self.statement(id(it))).starts_with("__all__")
+                || is_type
+                    && !self.parent_expr(it).is_some_and(Expr::is_call_expr)
+                    && !self.statement(id(it)).is_expr_stmt()
+        };
+        self.nodes()
+            .filter_map(Node::expr)
+            .any(|it| crate::syntax::string(it).is_some_and(mentions) && is_reference(it))
+    }
+
+    /// The name in `"spark" in locals()`, which looks at that variable and no other.
+    fn probed_name(&self, builtin: &'a Expr) -> Option<&'a str> {
+        let call = self
+            .parent_expr(builtin)
+            .filter(|_| matches!(self.source(builtin), "locals" | "globals"))?;
+        let test = self.parent_expr(call)?.as_compare_expr()?;
+        crate::syntax::string(&test.left)
+            .filter(|_| self.scopes.running_scope(crate::syntax::id(call)) == MODULE)
+    }
+
+    /// Whether the program looks at a scope's variables by text.
+    pub fn is_inspected(&self, scope: ScopeId) -> bool {
+        let inspections = self.inspections.get_or_init(|| {
+            let mut scopes = Vec::new();
+            for &name in self.scopes.unbound.iter().filter(|it| self.probed_name(it).is_none()) {
+                let call = self.parent_expr(name).and_then(Expr::as_call_expr);
+                let is_bare = call.is_some_and(|call| call.arguments.is_empty());
+                let own = self.scopes.running_scope(id(name));
+                match self.source(name) {
+                    "locals" => scopes.push(own),
+                    "vars" | "dir" if is_bare => scopes.push(own),
+                    "globals" => scopes.push(MODULE),
+                    "eval" | "exec" => scopes.extend([own, MODULE]),
+                    _ => {}
+                }
+            }
+            scopes
+        });
+        inspections.contains(&scope)
+    }
+
+    /// Whether another function reads the variable.
+    pub fn is_captured(&self, symbol: &Symbol) -> bool {
+        symbol.reads.iter().any(|it| self.scopes.running_scope(id(*it)) != symbol.scope)
+    }
+}

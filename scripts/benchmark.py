@@ -7,7 +7,9 @@ The commands take turns, so that a busy moment costs each alike. Times are media
 
 from __future__ import annotations
 
+import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -17,7 +19,7 @@ from pathlib import Path
 
 from corpus import ROOT, corpus, environment, release_binary
 
-RUNS = 11
+RUNS = 7
 
 
 def measure(command: list[str], folder: Path) -> tuple[float, int]:
@@ -44,23 +46,43 @@ def compare(title: str, folder: Path, commands: dict[str, list[str]]) -> None:
         )
 
 
+def floor_binary() -> str:
+    build = ["cargo", "build", "--quiet", "--release", "--bench", "floor", "--message-format=json"]
+    messages = map(json.loads, subprocess.check_output(build, cwd=ROOT).splitlines())
+    return str(next(it["executable"] for it in messages if "floor" in str(it.get("executable"))))
+
+
+def copy_spark_files(folder: Path, to: Path) -> None:
+    for file in folder.rglob("*.py"):
+        if b"pyspark" in file.read_bytes():
+            (to / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, to / file.relative_to(folder))
+
+
 def main(folders: list[Path]) -> None:
-    sparkfix, tools = release_binary(), environment("tools")
+    sparkfix, floor, tools = release_binary(), floor_binary(), environment("tools")
     ruff = [str(tools / "ruff"), "check", "--no-cache", "--isolated"]
-    for folder in folders or [corpus()]:
-        files = sum(1 for it in folder.rglob("*") if it.suffix in (".py", ".ipynb"))
-        finding = {
-            "sparkfix": [sparkfix],
-            "sparkfix --select all": [sparkfix, "--select", "all"],
-            "ruff check --no-cache": ruff,
-            "pyspark-antipattern check": [str(tools / "pyspark-antipattern"), "check", "."],
-        }
-        compare(f"{folder.name}: finding, in {files} files", folder, finding)
-        fixing = {
-            "sparkfix --diff": [sparkfix, "--diff"],
-            "ruff check --no-cache --diff": [*ruff, "--diff"],
-        }
-        compare(f"{folder.name}: fixing", folder, fixing)
+    with tempfile.TemporaryDirectory() as scratch:
+        if not folders:
+            folders = [corpus(), Path(scratch, "its Spark files")]
+            copy_spark_files(*folders)
+        for folder in folders:
+            files = sum(1 for it in folder.rglob("*") if it.suffix in (".py", ".ipynb"))
+            finding = {
+                "sparkfix": [sparkfix],
+                "sparkfix --select all": [sparkfix, "--select", "all"],
+                "sparkfix --output-format json": [sparkfix, "--output-format", "json"],
+                "ruff check --no-cache": ruff,
+                "pyspark-antipattern check": [str(tools / "pyspark-antipattern"), "check", "."],
+                "parse only": [floor],
+            }
+            compare(f"{folder.name}: finding, in {files} files", folder, finding)
+            fixing = {
+                "sparkfix --diff": [sparkfix, "--diff"],
+                "sparkfix --report": [sparkfix, "--report-file", f"{scratch}/report.md"],
+                "ruff check --no-cache --diff": [*ruff, "--diff"],
+            }
+            compare(f"{folder.name}: fixing", folder, fixing)
     with tempfile.TemporaryDirectory() as alone:
         job = ROOT / "examples/bike_share/jobs/station_usage.py"
         Path(alone, "job.py").write_bytes(job.read_bytes())

@@ -6,6 +6,16 @@ use sparkfix::settings::{Alone, Settings, Surroundings};
 
 /// The fixed text, if anything applies. An error is a fine answer to bad input; a panic is not.
 pub fn fix(path: &str, text: &str, rules: &[Enabled]) -> Option<String> {
+    // libFuzzer aborts at any panic, also at one that sparkfix expects and catches.
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        let abort = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| {
+            if !info.to_string().contains("IPython escape command") {
+                abort(info);
+            }
+        }));
+    });
     let settings = Settings::default();
     let around = Surroundings { settings: &settings, neighbours: &Alone, path: Path::new(path) };
     let task = Task { excerpts: true, ..Task::new(around, rules, Mode::Preview, true) };

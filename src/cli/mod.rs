@@ -23,6 +23,10 @@ const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let args = Args::parse();
+    // A panic is caught, and reported with the file that caused it.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
     let _ = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
     let code = rayon::scope(|_| run(&args)).unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
+use ruff_python_parser::{ParseOptions, parse_unchecked};
 use ruff_text_size::Ranged;
 
 use super::encoding::MAGIC;
+use super::program::as_ipython;
 use super::{Encoding, Role, Slot};
 
 const DATABRICKS: &str = "# Databricks notebook source";
@@ -122,7 +123,8 @@ fn trim(text: &str, mut slot: Slot) -> Slot {
 
 /// The spans of the file's top-level statements, if it parses as a whole.
 pub fn statement_spans(text: &str) -> Vec<Range<usize>> {
-    let parsed = parse_unchecked(text, ParseOptions::from(Mode::Ipython)).try_into_module();
+    let parsed =
+        as_ipython(|mode| parse_unchecked(text, ParseOptions::from(mode))).try_into_module();
     let valid = parsed.iter().filter(|parsed| parsed.has_valid_syntax());
     valid.flat_map(|parsed| parsed.suite()).map(|stmt| stmt.range().into()).collect()
 }

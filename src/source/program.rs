@@ -1,3 +1,5 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use ruff_python_ast::{ModModule, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, Parsed, parse_cells_unchecked, parse_unchecked};
 use ruff_source_file::LineIndex;
@@ -44,11 +46,13 @@ pub struct Position {
 
 impl Program {
     pub fn parse(&self, settings: &Settings) -> Parsed<ModModule> {
-        let mode = if self.is_notebook { Mode::Ipython } else { Mode::Module };
-        let ranges = self.cells.iter().map(|cell| cell.range);
         let Version(major, minor) = settings.python_floor();
-        let options = ParseOptions::from(mode).with_target_version(PythonVersion { major, minor });
-        parse_cells_unchecked(&self.text, ranges, &options)
+        let parse = |mode| {
+            let options =
+                ParseOptions::from(mode).with_target_version(PythonVersion { major, minor });
+            parse_cells_unchecked(&self.text, self.cells.iter().map(|cell| cell.range), &options)
+        };
+        if self.is_notebook { as_ipython(parse) } else { parse(Mode::Module) }
     }
 
     pub fn cell_at(&self, offset: TextSize) -> &Cell {
@@ -97,8 +101,13 @@ impl Program {
     }
 }
 
+/// ruff's parser can panic on broken code in IPython mode. As plain Python it gives the error.
+pub(super) fn as_ipython<T>(parse: impl Fn(Mode) -> T) -> T {
+    catch_unwind(AssertUnwindSafe(|| parse(Mode::Ipython))).unwrap_or_else(|_| parse(Mode::Module))
+}
+
 pub(super) fn cell_error(code: &str) -> Option<String> {
-    let parsed = parse_unchecked(code, ParseOptions::from(Mode::Ipython));
+    let parsed = as_ipython(|mode| parse_unchecked(code, ParseOptions::from(mode)));
     parsed.errors().first().map(|error| error.error.to_string())
 }
 

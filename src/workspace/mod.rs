@@ -152,12 +152,17 @@ fn process<'e>(
         };
         Ok(Some(Processed { entry, original, patch, report, taken: taken.to_vec() }))
     };
-    let result = catch_unwind(AssertUnwindSafe(attempt));
-    result
-        .unwrap_or_else(|_| {
-            Err(anyhow!("sparkfix crashed on this file and left it untouched; please report that"))
-        })
-        .map_err(|it| entry.failure(&it))
+    let result = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| {
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(anyhow!(
+            "sparkfix crashed on this file and left it untouched; please report this: {}",
+            cause.unwrap_or("a panic")
+        ))
+    });
+    result.map_err(|it| entry.failure(&it))
 }
 
 /// Writes the fixed files. One that cannot be written becomes a failure.

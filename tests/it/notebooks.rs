@@ -116,3 +116,10 @@ fn the_displayed_expression_stays_last_with_its_semicolon() {
         "{fixed}"
     );
 }
+
+#[test]
+fn a_cell_that_makes_the_parser_panic_is_only_a_broken_cell() {
+    let project = Project::with(&[("job.py", &format!("# %%\n{{a)-\n;bb\n# %%\n{UNTIDY}"))]);
+    assert!(project.run(&[]).stderr.contains("job.py: skipped cell 1"));
+    assert!(project.fix("job.py", &[]).ends_with(TIDY));
+}

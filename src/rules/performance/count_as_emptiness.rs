@@ -42,11 +42,9 @@ fn is_in_view<'a>(cx: &Context<'a>, frame: &'a Expr, depth: usize) -> bool {
     while let Some(step) = steps.next() {
         let is_read =
             step.member.work == Work::Read && step.member.on == Ty::Reader && step.name != "table";
-        if !is_read
-            && !(step.member.is_pure
-                && step.name != "table"
-                && step.arguments.args.iter().all(is_plain))
-        {
+        let is_plain_step =
+            step.member.is_pure && step.name != "table" && step.arguments.args.iter().all(is_plain);
+        if !is_read && !is_plain_step {
             return false;
         }
         if steps.peek().is_none() {

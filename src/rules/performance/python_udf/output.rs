@@ -214,23 +214,20 @@ fn inline<'a>(
             && old.iter().all(|it| cx.comments_in(it.range()).is_empty()),
         "it is called where it is made, and cannot go inline",
     )?;
-    let deletions = old
+    let mut deletions = old
         .iter()
         .map(|it| cx.delete_statement(it))
         .collect::<Option<Vec<_>>>()
         .ok_or("its definition is all that its block holds")?;
-    let merged = deletions.into_iter().coalesce(|a, b| {
-        if b.range.start() <= a.range.end() {
-            Ok(Edit::delete(cx.lines_to_delete(old[0].range().cover(old[old.len() - 1].range()))))
-        } else {
-            Err((a, b))
-        }
-    });
+    if deletions.windows(2).any(|it| it[1].range.start() <= it[0].range.end()) {
+        let both = old[0].range().cover(old[old.len() - 1].range());
+        deletions = vec![Edit::delete(cx.lines_to_delete(both))];
+    }
     let binds = if compiled.term.is_operation() {
         Binds::ComparisonsMembershipIdentity
     } else {
         Binds::CallAttribute
     };
-    Ok(Fix::new(merged.chain([cx.replace_expr(call, text, binds)]))
+    Ok(Fix::new(deletions.into_iter().chain([cx.replace_expr(call, text, binds)]))
         .with(std::mem::take(&mut speller.needs)))
 }

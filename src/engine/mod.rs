@@ -29,6 +29,8 @@ use pass::{Pass, Step};
 
 /// Every pass applies all the fixes that do not collide, so real code needs three or four.
 const MAX_PASSES: usize = 40;
+/// A team's rewrite that holds its own pattern twice doubles the text with every pass.
+const MAX_GROWTH: usize = 10;
 /// Aligning a line can push it past the limit.
 const TIDY_ROUNDS: usize = 2;
 
@@ -162,6 +164,9 @@ fn settle<'p>(
             step
         };
         let Some(Step { next, moves, promise: made }) = step else { return Ok(Some(program)) };
+        if next.text.len() > MAX_GROWTH * original.text.len().max(1000) {
+            break;
+        }
         parsed = next.parse(task.around.settings);
         (program, promise) = (Cow::Owned(next), Some(made));
         history.push(moves);

@@ -4,6 +4,7 @@ use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt};
 use ruff_text_size::Ranged;
 
 use super::purity::PURE_METHODS;
+use super::scopes::ScopeKind;
 use super::{Binding, MODULE, Model, Origin, Symbol, flow, generators};
 use crate::spark::Ty;
 use crate::syntax::{Node, id};
@@ -34,10 +35,19 @@ impl<'a> Model<'a> {
         let [index] = *flow::reaching(self, &self.scopes, name) else { return None };
         let binding = &self.scopes.bindings[index];
         let Origin::Value(value) = binding.origin else { return None };
+        // In `path = path + "/x"`, the value that is read comes from another file. This also means
+        // that following values always ends: each step goes up the file or out of a function.
+        let (scopes, symbol) = (&self.scopes, self.scopes.symbol(name)?);
+        let is_local = scopes.running_scope(binding.node) == scopes.running_scope(id(name));
+        let mut inner =
+            scopes.outwards(scopes.scope_of(id(name))).take_while(|it| *it != symbol.scope);
+        let runs_later = !is_local && inner.any(|it| scopes.scopes[it].kind == ScopeKind::Function);
+        let is_set = (is_local || !symbol.is_assigned_elsewhere)
+            && (runs_later || binding.at <= name.start());
         // Otherwise the value may be left over from an earlier iteration.
         let is_fresh = self.loop_around(binding.node).is_none()
             || binding.at <= name.start() && flow::dominates(self, binding, name);
-        (is_fresh && !self.program.cell_at(binding.at).is_parameters).then_some(value)
+        (is_set && is_fresh && !self.program.cell_at(binding.at).is_parameters).then_some(value)
     }
 
     /// `expr`, or the value of the variable that it names if nothing can have changed that value.
@@ -45,8 +55,7 @@ impl<'a> Model<'a> {
         let Some(symbol) = self.scopes.symbol(expr) else {
             return (!expr.is_name_expr()).then_some(expr);
         };
-        let value =
-            self.value_of(expr).filter(|it| it.end() <= expr.start() || !it.is_name_expr())?;
+        let value = self.value_of(expr)?;
         let is_list = self.ty(value) == Ty::Collection && !value.is_tuple_expr();
         let is_aliased =
             matches!(self.statement(id(value)), Stmt::Assign(it) if it.targets.len() > 1);

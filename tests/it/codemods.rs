@@ -36,6 +36,20 @@ fn a_wrong_example_fails() {
 }
 
 #[test]
+fn a_rewrite_that_multiplies_its_own_pattern_is_stopped() {
+    let code = "df = spark.table(\"t\").limit(1)\n";
+    let card = "summary: x\nsafety: safe\npattern: '1'\nrewrite: 1 + 1 + 1";
+    let project = Project::with(&[("rules/ours.yaml", card), ("job.py", code)]);
+    let output = project.run(&["--codemods", "rules", "--write"]);
+    assert!(
+        output.code == 2 && output.stderr.contains("do not settle (ours)"),
+        "{}",
+        output.stderr
+    );
+    assert_eq!(project.read("job.py"), code);
+}
+
+#[test]
 fn imports_are_resolved_added_and_removed() {
     let card = "pattern: F.nvl($A, $B)\nrewrite: F.coalesce($A, $B)";
     assert_eq!(

@@ -103,6 +103,20 @@ fn hundreds_of_fixes_in_one_function_settle() {
 }
 
 #[test]
+fn a_value_that_is_made_from_itself_is_unknown() {
+    let code = "df = spark.table(\"t\")\nfor c in names:\n    df = df.withColumn(c, df.a + df.b)\n";
+    for setup in [
+        "names = names + [\"a\"]\n",
+        "names = reduce(lambda d, c: d.withColumn(names, c), [\"a\"], spark.range(1)).columns\n",
+        "others = names + [\"a\"]\nnames = others + [\"b\"]\n",
+        "def load():\n    global others\n    others = names + [\"a\"]\nnames = others + [\"b\"]\n",
+    ] {
+        let code = format!("{setup}{code}");
+        assert_eq!(fixed("with-column-loop", &code), code);
+    }
+}
+
+#[test]
 fn a_lone_backslash_ends() {
     let found = outcome(
         "job.py",

@@ -17,11 +17,14 @@ pub fn may_hold_spark(text: &str) -> bool {
         AhoCorasick::new(TRIGGER_WORDS.split(' ').map(String::from).chain(members))
             .expect("the words are few")
     });
-    // The shortest words also end longer ones, as in `protocol(`.
-    let is_word = |found: Match| {
-        found.len() > 5
-            || !text[..found.start()].ends_with(char::is_alphanumeric)
-            || text[found.range()].starts_with(['.', 'S'])
+    let is_word = |found: Match| match &text[found.range()] {
+        // `SparkSession` and `getSpark()`, but not prose.
+        "Spark" => !text[found.end()..].starts_with(|it: char| it == ' ' || it.is_lowercase()),
+        // The shortest words also end longer ones, as in `protocol(`.
+        word if word.len() <= 5 && !word.starts_with('.') => {
+            !text[..found.start()].ends_with(char::is_alphanumeric)
+        }
+        _ => true,
     };
     TRIGGERS.find_iter(text).any(is_word)
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))

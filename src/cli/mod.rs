@@ -27,8 +27,9 @@ pub fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
-    let code = rayon::scope(|_| run(&args)).unwrap_or_else(|error| {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
+    let pool = pool.ok().context("cannot reserve 1 GiB of address space for each thread; raise `ulimit` or lower RAYON_NUM_THREADS");
+    let code = pool.and_then(|()| rayon::scope(|_| run(&args))).unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));
         TROUBLE
     });

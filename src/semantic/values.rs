@@ -1,5 +1,6 @@
 //! What an expression evaluates to, as far as the source shows.
 
+use std::cell::Cell;
 use std::fmt;
 
 use ruff_python_ast::{self as ast, Expr, FStringPart, InterpolatedStringElement, Operator};
@@ -11,6 +12,8 @@ use crate::syntax::{MethodCall, id};
 
 /// A loop over more items than this is treated as one over an unknown list.
 const MAX_ITEMS: i64 = 1000;
+/// Variables are followed this deep, since each may double the work.
+const MAX_DEPTH: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Piece {
@@ -128,6 +131,8 @@ pub struct Env<'a> {
     values: Vec<(&'a str, Value)>,
     /// Unknown values whose use shows them to be strings.
     strings: Vec<String>,
+    /// How many variables were followed to get here.
+    depth: Cell<usize>,
 }
 
 impl<'a> Env<'a> {
@@ -214,13 +219,16 @@ impl<'a> Model<'a> {
             Expr::Name(name) => match env.get(name) {
                 Some(value) => value.clone(),
                 None => {
-                    let value = self.constant(expr)?;
+                    let value = self.constant(expr).filter(|_| env.depth.get() < MAX_DEPTH)?;
                     let is_temporary = env.range.contains_range(value.range());
-                    if is_temporary {
-                        self.evaluate(value, env)
+                    env.depth.update(|it| it + 1);
+                    let value = if is_temporary {
+                        Some(self.evaluate(value, env))
                     } else {
-                        self.known_value(value, env)?
-                    }
+                        self.known_value(value, env)
+                    };
+                    env.depth.update(|it| it - 1);
+                    value?
                 }
             },
             Expr::FString(it) => Value::Text(self.formatted(it, env)),

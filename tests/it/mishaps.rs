@@ -117,6 +117,15 @@ fn a_value_that_is_made_from_itself_is_unknown() {
 }
 
 #[test]
+fn a_list_that_doubles_forty_times_is_not_built() {
+    let setup = format!("names = (\"a\",)\n{}", "names = names + names\n".repeat(40));
+    let code = format!(
+        "{setup}df = spark.table(\"t\")\nfor c in names:\n    df = df.withColumn(c, df.a + df.b)\n"
+    );
+    assert_eq!(fixed("with-column-loop", &code), code);
+}
+
+#[test]
 fn a_lone_backslash_ends() {
     let found = outcome(
         "job.py",

@@ -25,6 +25,8 @@ from pathlib import Path
 
 from corpus import environment, release_binary
 
+NAME_CODES = ("F821", "F405", "F401")
+
 
 def units(path: Path) -> list[str]:
     """A script's text, or a JSON notebook's code cells."""
@@ -55,13 +57,25 @@ def comments(code: str) -> Counter[str]:
     return found
 
 
-def name_errors(folder: Path) -> Counter[tuple[str, str]]:
-    """Undefined names and unused imports, by file."""
+def name_errors(folder: Path) -> set[tuple[str, str, str]]:
+    """Undefined names, names that only a star import could define, and unused imports, by file."""
     ruff = [str(environment("tools") / "ruff"), "check", "--isolated", "--no-cache", "--exit-zero"]
-    options = ["--select", "F821,F401", "--output-format", "json", "--quiet"]
+    options = ["--select", ",".join(NAME_CODES), "--output-format", "json", "--quiet"]
     found = json.loads(subprocess.check_output([*ruff, *options], cwd=folder))
-    named = (it for it in found if it["code"] in ("F821", "F401"))
-    return Counter((os.path.relpath(it["filename"], folder), it["message"]) for it in named)
+    return {
+        (os.path.relpath(it["filename"], folder), it["code"], it["message"].split("`")[1])
+        for it in found
+        if it["code"] in NAME_CODES
+    }
+
+
+def star_exports() -> set[str]:
+    """What star imports of pyspark define, as pyspark itself says."""
+    modules = ("sql", "sql.functions", "sql.types", "sql.window")
+    program = "".join(f"from pyspark.{it} import *\n" for it in modules) + "print(*dir())"
+    pythons = (environment(it) / "python" for it in ("spark-3.5.10", "spark-4.3.0"))
+    outputs = (subprocess.check_output([it, "-c", program], text=True) for it in pythons)
+    return {name for output in outputs for name in output.split()}
 
 
 def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
@@ -99,11 +113,11 @@ def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
             if compiles(old) and not compiles(new):
                 yield f"{path}: no longer compiles"
             yield from (f"{path}: lost the comment {it}" for it in comments(old) - comments(new))
-    # Removing a star import shows ruff that a platform's own globals were never defined.
-    platform = ("`spark`", "`sc`", "`display`", "`dbutils`")
-    for file, message in name_errors(written):
-        if (file, message) not in known and not message.endswith(platform):
-            yield f"{file}: {message}"
+    exported = star_exports()
+    for file, code, name in sorted(name_errors(written) - known):
+        # Removing a star import shows ruff the names that it never defined, such as `dbutils`.
+        if code != "F405" and ((file, "F405", name) not in known or name in exported):
+            yield f"{file}: {code} `{name}`"
 
 
 def main(arguments: list[str]) -> int:

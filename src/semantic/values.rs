@@ -220,6 +220,7 @@ impl<'a> Model<'a> {
                 Some(value) => value.clone(),
                 None => {
                     let value = self.constant(expr).filter(|_| env.depth.get() < MAX_DEPTH)?;
+                    let is_watched = self.ty(value) == Ty::Collection;
                     let is_temporary = env.range.contains_range(value.range());
                     env.depth.update(|it| it + 1);
                     let value = if is_temporary {
@@ -228,7 +229,10 @@ impl<'a> Model<'a> {
                         self.known_value(value, env)
                     };
                     env.depth.update(|it| it - 1);
-                    value?
+                    // Only what is typed as a collection was checked for reaching other code.
+                    value.filter(|it| {
+                        is_watched || !matches!(it, Value::Items(_) | Value::Mapping(_))
+                    })?
                 }
             },
             Expr::FString(it) => Value::Text(self.formatted(it, env)),
@@ -347,6 +351,11 @@ fn method(receiver: Value, name: &str, arguments: &[Value]) -> Option<Value> {
         (it, "lower", []) => text(literal(&it)?.to_lowercase()),
         (it, "upper", []) => text(literal(&it)?.to_uppercase()),
         (it, "replace", [old, new]) => text(literal(&it)?.replace(&literal(old)?, &literal(new)?)),
+        (it, "split", []) => {
+            // Python and Rust disagree on whether some control characters are whitespace.
+            let words = literal(&it).filter(|it| !it.contains(char::is_control))?;
+            Some(Value::Items(words.split_whitespace().map(|it| Value::Text(it.into())).collect()))
+        }
         (it, "format", _) => {
             let template = literal(&it)?;
             let parts: Vec<_> = template.split("{}").collect();

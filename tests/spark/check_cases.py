@@ -8,9 +8,11 @@ A case is `<rule>/<name>.py`, a program as outcome.py describes. Its first line 
     fixed      the rule rewrites it
     reported   the rule reports it
     same       a trap: the rule may rewrite it or not
+    changed    the rule changes its result on purpose, to that of `<name>.intended.py`
 
 Each case is fixed twice, by its own rule (with its flags) and by every rule (safe fixes only).
-Whatever its kind, the result must stay the same and a second run must change nothing.
+Apart from that one change, the result must stay the same, and a second run must change nothing.
+A case whose name starts with `test_` is fixed as a test file, and any other as a job.
 """
 
 from __future__ import annotations
@@ -24,6 +26,9 @@ from pathlib import Path
 
 from outcome import run, start_session
 from pyspark.sql import SparkSession
+
+KINDS = ("fixed", "reported", "same", "changed")
+INTENDED = ".intended.py"
 
 
 def sparkfix(binary: str, copy: Path, *arguments: str) -> str:
@@ -39,14 +44,24 @@ def sparkfix(binary: str, copy: Path, *arguments: str) -> str:
 def faults(spark: SparkSession, binary: str, case: Path) -> Iterator[str]:
     rule, original = case.parent.name, case.read_bytes()
     kind, *flags = original.decode().splitlines()[0].removeprefix("# expect:").split()
+    if kind not in KINDS:
+        yield f"unknown kind {kind!r}"
+        return
     before = run(spark, case)
     if before.failed:
         yield f"the case itself raises {before.value}"
         return
-    proved = {original}
-    for selection, extra in ((rule, flags), ("all", [])):
+    intended = run(spark, case.with_suffix(INTENDED)) if kind == "changed" else before
+    if intended.failed:
+        yield f"{case.stem}{INTENDED} raises {intended.value}"
+        return
+    if kind == "changed" and intended == before:
+        yield "the case has the intended result before any fix"
+        return
+    outcomes = {original: before}
+    for selection, extra, expected in ((rule, flags, intended), ("all", [], before)):
         with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, "job.py")
+            copy = Path(folder, "test_job.py" if case.name.startswith("test_") else "job.py")
             copy.write_bytes(original)
             options = ["--select", selection, *extra]
             if (selection, kind) == (rule, "reported") and not json.loads(
@@ -57,9 +72,11 @@ def faults(spark: SparkSession, binary: str, case: Path) -> Iterator[str]:
             fixed = copy.read_bytes()
             if (selection, kind, fixed) == (rule, "fixed", original):
                 yield "not fixed"
-            if fixed not in proved and (after := run(spark, copy)) != before:
-                yield f"RESULT CHANGED by --select {selection}: {str(after)[:200]}"
-            proved.add(fixed)
+            if fixed not in outcomes:
+                outcomes[fixed] = run(spark, copy)
+            if outcomes[fixed] != expected:
+                fault = "RESULT CHANGED" if expected == before else "RESULT NOT AS INTENDED"
+                yield f"{fault} by --select {selection}: {str(outcomes[fixed])[:200]}"
             sparkfix(binary, copy, *options, "--write")
             if copy.read_bytes() != fixed:
                 yield f"a second run of --select {selection} changed it again"
@@ -70,9 +87,8 @@ def main(arguments: list[str]) -> int:
         sys.exit(__doc__)
     binary = str(Path(arguments[0]).resolve())
     paths = [Path(it).resolve() for it in arguments[1:]]
-    cases = sorted(
-        it for path in paths for it in ([path] if path.is_file() else path.rglob("*.py"))
-    )
+    files = (it for path in paths for it in ([path] if path.is_file() else path.rglob("*.py")))
+    cases = sorted(it for it in files if not it.name.endswith(INTENDED))
     if not cases:
         sys.exit("no cases found")
     spark = start_session()

@@ -1,0 +1,1 @@
+result = spark.createDataFrame([(None, 1, None)], "reason string, id int, closed_by string")

@@ -34,8 +34,8 @@ def aligned(loans):
 
 def headers(loans, members):
     if members:
-        filtered_loans = loans.dropna().distinct()
-        loans_with_members = filtered_loans.join(members, "id", "left")
+        complete_loans = loans.dropna().distinct()
+        loans_with_members = complete_loans.join(members, "id", "left")
         top = loans_with_members.groupBy("a").count().limit(9)
     elif loans and members:
         pass

@@ -1,7 +1,7 @@
 summary: "`distinct` or `dropDuplicates` straight after a join."
 why: |
-  Duplicates after a join mean that a key was not as unique as assumed. Removing them afterwards
-  costs a shuffle, hides the cause, and also removes rows that really were repeated.
+  Duplicates after a join often mean that a key was not as unique as assumed. Removing them afterwards
+  can cost a shuffle, hides the cause, and also removes rows that really were repeated.
 harm: wrong-results
 examples:
   - before: |

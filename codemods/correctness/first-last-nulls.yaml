@@ -20,3 +20,6 @@ leaves:
   - because: The author has decided.
     code: |
       latest = F.last("price", ignorenulls=False).over(so_far)
+  - because: A frame of one row asks for that row.
+    code: |
+      before = F.first("price").over(Window.orderBy("day").rowsBetween(-1, -1))

@@ -20,3 +20,6 @@ leaves:
   - because: Ranking functions, `lag` and `lead` take no frame.
     code: |
       payments = payments.withColumn("n", F.row_number().over(Window.partitionBy("account").orderBy("day")))
+  - because: The first value of the sort key is the same in any frame.
+    code: |
+      earliest = F.first("day").over(Window.partitionBy("shop").orderBy("day"))

@@ -1,7 +1,7 @@
 summary: "`try` around a cast, which it cannot catch."
 why: |
   A cast only extends the plan. A bad value shows at a later action, outside the `try`: as an
-  error in ANSI mode, and otherwise as a null.
+  error in ANSI mode, and otherwise as a null or, on overflow, a wrong number.
 harm: failure
 examples:
   - before: |

@@ -16,3 +16,6 @@ leaves:
   - because: Inside `when`, a null takes the type of the other branches.
     code: |
       probes = probes.withColumn("celsius", F.when(is_faulty, F.lit(None)).otherwise(F.col("celsius")))
+  - because: Code that adds whichever columns are missing cannot know their types.
+    code: |
+      padded = drafts.select("*", *[F.lit(None).alias(name) for name in missing])

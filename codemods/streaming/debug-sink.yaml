@@ -1,4 +1,4 @@
-summary: A `console` or `memory` sink outside tests.
+summary: A `console` or `memory` sink outside tests, demos and notebooks.
 why: |
   Both bring every batch to the driver and store nothing that outlasts it.
 harm: failure
@@ -16,3 +16,7 @@ leaves:
     path: tests/test_events.py
     code: |
       query = events.writeStream.format("memory").start()
+  - because: A demo is there to be watched.
+    path: window_demo.py
+    code: |
+      query = events.writeStream.format("console").start()

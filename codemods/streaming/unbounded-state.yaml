@@ -1,7 +1,7 @@
 summary: Aggregation, deduplication or a join of streams whose state no watermark bounds.
 why: |
   Spark keeps state for every key until a watermark lets it go, and a watermark alone is not
-  enough: its time column must be among the keys, or in the join condition. Changing this needs a
+  enough: its time column must be among the keys, or in the join condition. Changing the keys needs a
   new checkpoint.
 harm: failure
 skip-tests: true
@@ -22,3 +22,8 @@ leaves:
     code: |
       events = spark.readStream.table("events")
       both = events.join(spark.table("shops"), "shop", "inner")
+  - because: A pipeline's table is aggregated in complete mode.
+    code: |
+      import dlt
+
+      totals = dlt.read_stream("orders").groupBy("shop").count()

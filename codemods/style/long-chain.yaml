@@ -3,11 +3,11 @@ why: |
   A long chain has to be read from end to end before any of it makes sense, and none of its
   steps can be inspected alone. Named stages say what each part is for, and Spark builds the same plan.
 
-  The chain is cut where the kind of work changes. `groupBy` and `agg` count as two calls and stay
-  together; renames in a row count as one, and are left to `rename-loop`.
-  A chain in a lambda, a comprehension, a class body or a conditional branch is reported
-  but not split, because a variable above the statement would be evaluated differently. Nor is a long
-  list of unrelated columns, whose stages could have no meaningful names.
+  The chain is cut where the kind of work changes, and where the stages can be named well. `groupBy`
+  and `agg` count as two calls and stay together; renames in a row count as one, and are left to
+  `rename-loop`. A chain in a lambda, a comprehension, a class body or a conditional branch is reported
+  but not split, because a variable above the statement would be evaluated differently. Nor is one
+  whose stages would have no meaningful names, such as a long list of unrelated columns.
 phase: statements
 options:
   max-calls: {default: 5, about: The most DataFrame calls that one chain may have.}

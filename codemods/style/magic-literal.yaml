@@ -39,3 +39,6 @@ leaves:
     path: tests/test_loans.py
     code: |
       late = loans.filter(F.col("days_late") > 14)
+  - because: Four or more values for one column in a statement are a table.
+    code: |
+      size = F.when(F.col("grade") == 2, "S").when(F.col("grade") == 3, "M").when(F.col("grade") == 4, "L").when(F.col("grade") == 5, "XL")

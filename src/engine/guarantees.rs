@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use ruff_python_ast::ModModule;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::Parsed;
+use ruff_python_trivia::is_pragma_comment;
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
@@ -52,15 +53,21 @@ impl Promise {
     }
 }
 
-/// Catches most losses of a comment before a pass is spent on them.
+/// Catches most losses of a comment before a pass is spent on them. A pragma must also stay on code.
 pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
-    let mut replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));
-    let is_kept =
-        |comment| fix.edits.iter().any(|it| it.text.contains(tree.source(comment).trim_end()));
-    require(
-        fix.deletes_comment || replaced.all(is_kept),
-        "a comment stands inside the code that would be replaced",
-    )
+    let replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));
+    for comment in replaced.filter(|_| !fix.deletes_comment) {
+        let text = tree.source(comment).trim_end();
+        let mut lines = fix.edits.iter().flat_map(|it| it.text.lines());
+        let line = lines.find(|it| it.contains(text));
+        let line = line.ok_or("a comment stands inside the code that would be replaced")?;
+        let is_stranded = line.trim() == text && !tree.starts_line(comment.start());
+        require(
+            !(is_stranded && is_pragma_comment(text)),
+            "a pragma would leave the code that it covers",
+        )?;
+    }
+    Ok(())
 }
 
 fn checksum(tree: &Tree, comments: &[TextRange]) -> u64 {

@@ -249,17 +249,17 @@ impl<'w, 'a> Writer<'w, 'a> {
         let mut fix = std::mem::take(&mut self.fix);
         let (before, after) = (found.pattern.find.names(), self.template.names());
         let has_effect = |name: &&String| {
-            found.singles.iter().any(|(it, expr)| it == name && !rewriter.is_pure(expr))
+            found.singles.iter().any(|(it, expr)| it == name && !rewriter.is_repeatable(expr))
                 || found.runs.iter().filter(|(it, _)| it == name).flat_map(|(_, it)| it).any(|it| {
                     rewriter
                         .nodes_in(*it)
                         .filter_map(|it| it.expr())
-                        .any(|it| !rewriter.is_pure(it))
+                        .any(|it| !rewriter.is_repeatable(it))
                 })
         };
         require(
             before.iter().filter(has_effect).eq(after.iter().filter(has_effect)),
-            "a part that may have an effect would run in another order, or more or less often",
+            "a part that is random or may have an effect would run in another order, or more or less often",
         )?;
         for (name, statement) in found
             .pattern

@@ -4,7 +4,7 @@ use super::Rewriter;
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::semantic::Origin;
 use crate::spark::{self, Ty};
-use crate::syntax::id;
+use crate::syntax::{Node, id};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -119,16 +119,17 @@ impl<'a> Rewriter<'a> {
         let first = first.map_or(place.start(), |it| it.min(place.start()));
         let earlier = self.statements_before(first);
         let prologue = &earlier[..earlier.iter().take_while(|stmt| is_prologue(stmt)).count()];
-        let above = prologue
-            .iter()
-            .rfind(|stmt| statement.contains("pyspark") && self.source(stmt).contains("pyspark"))
-            .or(prologue.last());
-        // pyspark may be importable only after some set-up, or only inside a function.
-        let is_pyspark = |stmt: &&Stmt| {
-            (stmt.is_import_stmt() || stmt.is_import_from_stmt())
-                && self.source(stmt).contains(" pyspark")
+        let is_pyspark = |stmt: &&Stmt| match stmt {
+            Stmt::Import(it) => it.names.iter().any(|it| spark::is_pyspark(&it.name)),
+            Stmt::ImportFrom(it) => it.module.as_deref().is_some_and(spark::is_pyspark),
+            _ => false,
         };
-        let is_late = statement.contains("pyspark") && !prologue.iter().any(|it| is_pyspark(&it));
+        let is_for_spark = statement.split(' ').nth(1).is_some_and(spark::is_pyspark);
+        let has_pyspark =
+            |stmt: &&Stmt| self.subtree(id(*stmt)).filter_map(Node::stmt).any(|it| is_pyspark(&it));
+        let above = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it)).or(prologue.last());
+        // pyspark may be importable only after some set-up, or only inside a function.
+        let is_late = is_for_spark && !prologue.iter().any(|it| is_pyspark(&it));
         let mut own_imports = self.nodes().filter_map(|it| it.stmt()).filter(is_pyspark).peekable();
         if is_late && own_imports.peek().is_some() {
             let anchor = own_imports

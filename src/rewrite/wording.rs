@@ -1,143 +1,41 @@
 //! Words for new names, taken from the names that the code already has.
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, Operator, Stmt};
+use ruff_python_ast::{Expr, ExprAttribute, Operator, Stmt};
 
 use crate::semantic::{Env, Model, Value};
 use crate::spark::{Ty, Work};
-use crate::syntax::{MethodCall, NodeId, string};
+use crate::syntax::{MethodCall, NodeId, id, string};
 
 /// Words that say only that something is a DataFrame, or one of several.
-const FILLER: &[&str] = &[
-    "df",
-    "dfs",
-    "sdf",
-    "ddf",
-    "dyf",
-    "dataframe",
-    "frame",
-    "spark",
-    "tmp",
-    "temp",
-    "self",
-    "cls",
-    "tbl",
-];
+const FILLER: &str = "df dfs sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl";
 
 /// Names that say nothing about their rows.
-const VAGUE: &[&str] = &[
-    "data",
-    "dataset",
-    "result",
-    "results",
-    "res",
-    "out",
-    "output",
-    "input",
-    "new",
-    "old",
-    "final",
-    "table",
-    "path",
-    "file",
-    "name",
-    "main",
-    "run",
-    "process",
-    "transform",
-    "init",
-    "call",
-    "execute",
-    "left",
-    "right",
-    "other",
-    "joined",
-    "merged",
-    "filtered",
-    "raw",
-    "ret",
-    "my",
-    "session",
-    "column",
-    "columns",
-    "names",
-    "condition",
-    "simple",
-    "base",
-    "full",
-    "all",
-    "sorted",
-    "the",
-    "it",
-];
+const VAGUE: &str = "data dataset result results res out output input new old final table path \
+    file name main run process transform init call execute left right side other joined merged \
+    filtered raw ret my session column columns names condition simple base full all sorted the it \
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter";
 
 /// Verbs that open a function's name and are not part of its subject.
-const VERBS: &[&str] = &[
-    "get",
-    "load",
-    "read",
-    "create",
-    "build",
-    "make",
-    "add",
-    "with",
-    "compute",
-    "calculate",
-    "calc",
-    "extract",
-    "parse",
-    "process",
-    "prepare",
-    "generate",
-    "transform",
-    "clean",
-    "apply",
-    "from",
-    "to",
-    "fetch",
-    "test",
-    "write",
-    "save",
-    "run",
-    "filter",
-    "select",
-    "find",
-    "convert",
-    "annotate",
-    "explode",
-    "import",
-    "initialize",
-    "update",
-    "merge",
-    "join",
-    "check",
-    "validate",
-    "map",
-    "normalise",
-    "normalize",
-    "aggregate",
-    "format",
-    "remove",
-    "fill",
-];
+const VERBS: &str = "get load read create build make add with compute calculate calc extract \
+    parse process prepare generate transform clean apply from to fetch test write save run filter \
+    select find convert annotate explode import initialize update merge join check validate map \
+    normalise normalize aggregate format fill";
 
 /// Words after which a name goes on to say what was done to its subject.
-const LINKS: &[&str] =
-    &["with", "without", "by", "after", "for", "from", "in", "per", "and", "w", "to"];
+const LINKS: &str = "with without by after for from in per and w to";
 
 /// Functions whose result is still their column, for the purpose of a name.
-const TRANSPARENT: &[&str] = &[
-    "lower",
-    "upper",
-    "trim",
-    "ltrim",
-    "rtrim",
-    "abs",
-    "round",
-    "to_date",
-    "to_timestamp",
-    "coalesce",
-];
+const TRANSPARENT: &str = "lower upper trim ltrim rtrim abs round to_date to_timestamp coalesce";
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}
+
+/// Whether a function tidies a value and leaves its meaning.
+pub fn is_tidying(function: &str) -> bool {
+    is_among(TRANSPARENT, function) || is_among("regexp_replace translate initcap", function)
+}
 
 /// The lower-case words of an identifier or a phrase: `orderID` is `order`, `id`.
 pub fn words(text: &str) -> Vec<String> {
@@ -171,12 +69,12 @@ pub fn telling(name: &str) -> Option<String> {
     let words = words(name);
     let is_filler = |word: &str| {
         let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.is_empty() || FILLER.contains(&stem) || stem.starts_with("tmp")
+        stem.is_empty() || is_among(FILLER, stem) || stem.starts_with("tmp")
     };
     let kept = words.iter().filter(|word| !is_filler(word)).collect_vec();
     let is_vague = |word: &&String| {
         let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.chars().count() < 2 || VAGUE.contains(&stem)
+        stem.chars().count() < 2 || is_among(VAGUE, stem)
     };
     (!kept.iter().all(is_vague)).then(|| kept.iter().join("_"))
 }
@@ -186,22 +84,78 @@ pub fn subject(name: &str) -> Option<String> {
     let name = telling(name)?;
     let is_done = |word: &&str| {
         word.len() > 5 && word.ends_with("ed")
-            || matches!(*word, "raw" | "unique" | "data" | "table" | "final")
+            || is_among("raw unique data table final input output", word)
     };
-    let head = name.split('_').take_while(|word| !LINKS.contains(word));
+    let head = name.split('_').take_while(|word| !is_among(LINKS, word));
     telling(&head.filter(|word| !is_done(word)).join("_"))
 }
 
 /// The subject of a function's name: `load_active_members` is `active_members`.
 pub fn object_of(function: &str) -> Option<String> {
     let words = words(function);
-    let verbs = words.iter().take_while(|word| VERBS.contains(&word.as_str())).count();
+    let verbs = words.iter().take_while(|word| is_among(VERBS, word)).count();
     // An unknown first word is as likely a verb, unless the name ends as a list of things does.
     let is_noun = verbs > 0 || words.len() == 1 && words[0].ends_with('s');
     subject(&words[verbs..].join("_")).filter(|_| is_noun)
 }
 
+/// What a variable that holds a column's name calls the column: `price_col` gives `price`.
+fn without_place(variable: &str) -> Option<String> {
+    let is_place = |word: &&String| is_among("col cols column columns name field colname", word);
+    telling(&words(variable).iter().filter(|word| !is_place(word)).join("_"))
+}
+
+pub fn plural(name: &str) -> String {
+    match name.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
+        _ if name.ends_with("ss") || name.ends_with(['x', 'h']) => format!("{name}es"),
+        _ if name.ends_with('s') => name.to_string(),
+        _ => format!("{name}s"),
+    }
+}
+
+fn stems(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split('_').map(|it| it.trim_end_matches(char::is_numeric)).filter(|it| !it.is_empty())
+}
+
+/// The first run of words that two or more names all have: `bin` of `start_bin` and `n_bins`.
+pub fn shared_words(names: &[String]) -> Option<String> {
+    let (first, others) = names.split_first().filter(|(_, it)| !it.is_empty())?;
+    let is_shared = |word: &&str| {
+        let is_it = |other: &str| other.trim_end_matches('s') == word.trim_end_matches('s');
+        others.iter().all(|it| stems(it).any(is_it))
+    };
+    let run = stems(first).skip_while(|it| !is_shared(it)).take_while(is_shared).join("_");
+    telling(&run).filter(|it| {
+        it.len() > 2 && !is_among("has num max min sum avg prev next first last list", it)
+    })
+}
+
+/// One name for several columns of a kind: `bins`, or `price` for `price` and `price_lag`.
+pub fn family(names: &[String]) -> Option<String> {
+    let shared = shared_words(names)?;
+    let is_head = |name: &String| plural(&stems(name).join("_")).ends_with(&plural(&shared));
+    match names.contains(&shared) {
+        true => Some(shared),
+        false => names.iter().all(is_head).then(|| plural(&shared)),
+    }
+}
+
 impl<'a> Model<'a> {
+    /// The words for a column that is given by name, by alias, or by a variable that holds its name.
+    pub fn column_label(&self, column: &'a Expr) -> Option<String> {
+        let words = match (self.output_name(column), self.column_key(column).unwrap_or(column)) {
+            (Some(name), _) => column_words(&name)?,
+            (None, Expr::Name(it)) => without_place(&it.id)?,
+            (None, Expr::Attribute(it)) => without_place(&it.attr)?,
+            (None, _) => {
+                let alias = self.spark_call(column).filter(|it| it.is(Ty::Column, "alias"))?;
+                self.column_label(alias.arguments.args.first()?)?
+            }
+        };
+        telling(&words).filter(|it| it.len() > 2 || it == "id").map(|_| words)
+    }
+
     /// What the frame `expr` holds, from its variable, its table or its function.
     pub fn subject_of(&self, expr: &'a Expr) -> Option<String> {
         self.ancestry(expr)
@@ -211,7 +165,9 @@ impl<'a> Model<'a> {
                 Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
                     subject(&name.id)
                 }
-                Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => subject(&it.attr),
+                Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => {
+                    subject(&it.attr).or_else(|| self.wrapper_of(it))
+                }
                 Expr::Subscript(it) => subject(&self.string_value(&it.slice)?),
                 Expr::Call(call) => match self.spark_call(link) {
                     Some(read) if read.member.work == Work::Read => {
@@ -230,12 +186,20 @@ impl<'a> Model<'a> {
             })
     }
 
+    /// `self.df` holds what its class is named after, unless that is a doer or a job.
+    fn wrapper_of(&self, frame: &ExprAttribute) -> Option<String> {
+        let mut around = self.ancestors(id(&*frame.value));
+        let class = around.find_map(|it| it.stmt()?.as_class_def_stmt())?;
+        let is_doer = ["er", "or", "Job", "Step", "Task", "Pipeline", "Test", "ion", "ing"];
+        let is_own = self.source(&*frame.value) == "self" && frame.attr.trim_matches('_') == "df";
+        subject(&class.name)
+            .filter(|_| is_own && !is_doer.iter().any(|it| class.name.ends_with(it)))
+    }
+
     /// The name in a table, a path, or the variable that holds one.
     fn source_name(&self, source: &'a Expr) -> Option<String> {
-        const PLACES: &[&str] = &[
-            "path", "paths", "file", "files", "dir", "folder", "table", "name", "uri", "url",
-            "location", "filename",
-        ];
+        const PLACES: &str =
+            "path paths file files dir folder table name uri url location filename";
         let name = match self.evaluate(source, &Env::default()) {
             Value::Text(text) => {
                 let text = text.to_string();
@@ -255,7 +219,7 @@ impl<'a> Model<'a> {
                 _ => return None,
             },
         };
-        subject(&words(&name).iter().filter(|word| !PLACES.contains(&word.as_str())).join("_"))
+        subject(&words(&name).iter().filter(|word| !is_among(PLACES, word)).join("_"))
     }
 
     /// The name that the statement around `node` assigns to.
@@ -290,7 +254,7 @@ impl<'a> Model<'a> {
                 .first()
                 .and_then(|it| string(it).map_or_else(|| self.measure_of(it), column_words));
             return match function.name {
-                name if TRANSPARENT.contains(&name) => operand,
+                name if is_among(TRANSPARENT, name) => operand,
                 "datediff" | "date_diff" => Some("days_between".to_string()),
                 "months_between" | "row_number" | "rank" | "dense_rank" => {
                     Some(function.name.to_string())
@@ -328,10 +292,7 @@ impl<'a> Model<'a> {
         let name = columns.iter().map(|(name, _)| name).all_equal_value().ok()?;
         match name.as_hole() {
             Some(variable) if ruff_python_stdlib::identifiers::is_identifier(variable) => {
-                let is_place = |word: &&String| {
-                    matches!(word.as_str(), "col" | "column" | "name" | "field" | "colname")
-                };
-                telling(&words(variable).iter().filter(|word| !is_place(word)).join("_"))
+                without_place(variable)
             }
             _ => column_words(&name.literal()?),
         }

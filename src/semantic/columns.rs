@@ -3,7 +3,7 @@
 use ruff_python_ast::Expr;
 
 use super::{Env, Model, SparkCall, Value};
-use crate::spark::{Ty, Work};
+use crate::spark::{Ty, Work, same_column};
 
 impl<'a> Model<'a> {
     /// The names of a frame's columns, in order.
@@ -36,8 +36,7 @@ impl<'a> Model<'a> {
 
     /// The Spark type of a frame's column, from the step or the DDL schema that gave it.
     pub fn type_of_column(&self, frame: &'a Expr, name: &str) -> Option<String> {
-        let is_it =
-            |expr: &'a Expr| self.string_value(expr).map(|it| it.eq_ignore_ascii_case(name));
+        let is_it = |expr: &'a Expr| self.string_value(expr).map(|it| same_column(&it, name));
         for expr in self.ancestry(frame).filter(|it| !it.is_name_expr()) {
             let call = self.spark_call(expr)?;
             match (call.member.work, call.argument("schema")) {
@@ -49,8 +48,7 @@ impl<'a> Model<'a> {
                 (Work::Read, None) if call.member.on == Ty::Reader => {}
                 (Work::Read | Work::None, Some(schema)) => {
                     let fields = ddl_fields(&self.string_value(schema)?)?;
-                    let (_, ty) =
-                        fields.into_iter().find(|(it, _)| it.eq_ignore_ascii_case(name))?;
+                    let (_, ty) = fields.into_iter().find(|(it, _)| same_column(it, name))?;
                     return Some(crate::spark::ddl_name(&ty).map_or(ty, String::from));
                 }
                 (Work::None, None) if call.member.on == Ty::Reader => {}
@@ -70,7 +68,7 @@ impl<'a> Model<'a> {
                 self.column_name(call.receiver).filter(|name| !name.contains(['.', '`']))
             }
             _ => {
-                let path = self.column_name(item).or_else(|| self.string_value(item))?;
+                let path = self.named_column(item)?;
                 (!path.contains(['*', '`'])).then(|| path.rsplit('.').next().map(String::from))?
             }
         }
@@ -117,7 +115,7 @@ impl<'a> Model<'a> {
     fn columns_after(&self, call: SparkCall<'a>, mut columns: Vec<String>) -> Option<Vec<String>> {
         let name = |parameter| self.string_value(call.argument(parameter)?);
         let mut write = |name: String| {
-            match columns.iter_mut().find(|it| it.eq_ignore_ascii_case(&name)) {
+            match columns.iter_mut().find(|it| same_column(it, &name)) {
                 Some(existing) => *existing = name,
                 None => columns.push(name),
             };
@@ -135,13 +133,13 @@ impl<'a> Model<'a> {
                 let (old, new) = (name("existing")?, name("new")?);
                 columns
                     .iter_mut()
-                    .filter(|it| it.eq_ignore_ascii_case(&old))
+                    .filter(|it| same_column(it, &old))
                     .for_each(|it| it.clone_from(&new));
             }
             (Work::Drop, _) => {
                 let names = self.items_of(call)?.iter().map(|it| self.string_value(it));
                 let dropped = names.collect::<Option<Vec<_>>>()?;
-                columns.retain(|it| !dropped.iter().any(|name| name.eq_ignore_ascii_case(it)));
+                columns.retain(|it| !dropped.iter().any(|name| same_column(name, it)));
             }
             _ => return None,
         }

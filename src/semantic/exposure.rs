@@ -2,7 +2,7 @@
 
 use super::{MODULE, Model, ScopeId, ScopeKind, Symbol};
 use crate::syntax::{Node, id};
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::{Expr, Stmt, StmtFor};
 use ruff_text_size::{Ranged, TextRange};
 
 impl<'a> Model<'a> {
@@ -13,6 +13,21 @@ impl<'a> Model<'a> {
         };
         symbol.reads.iter().filter(|read| !range.contains_range(read.range())).any(sees_inside)
             || self.is_exposed(symbol)
+    }
+
+    /// Whether a loop's target and expressions would mean the same in a comprehension's scope.
+    pub fn fits_comprehension(&self, each: &'a StmtFor) -> bool {
+        let is_local = |name: &'a Expr| {
+            let symbol = self.scopes.symbol(name);
+            symbol.is_none_or(|it| {
+                !self.is_read_outside(it, each.range()) && !it.is_assigned_elsewhere
+            })
+        };
+        let needs_own_scope = |it: &'a Expr| {
+            matches!(it, Expr::Named(_) | Expr::Yield(_) | Expr::Await(_))
+                || self.is_builtin(it, "super")
+        };
+        self.exprs_in(&*each.target).all(is_local) && !self.exprs_in(each).any(needs_own_scope)
     }
 
     /// Whether code that is not in view may reach a variable by its name.

@@ -2,7 +2,7 @@
 
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 
-use super::{Model, Origin, SparkCall};
+use super::{MODULE, Model, Origin, SparkCall};
 use crate::spark::{Ty, Work};
 use crate::syntax::{Node, id};
 
@@ -35,6 +35,24 @@ impl<'a> Model<'a> {
             .then(|| self.lineage(spec).collect())
     }
 
+    /// Whether `first` or `last` over a window plainly means one row's value, null or not: it picks
+    /// a struct or the sort key, or its frame is one row.
+    pub fn picks_by_position(&self, over: SparkCall<'a>) -> bool {
+        let picked = self.function_call(over.receiver).filter(|(_, it)| it.len() == 1);
+        let Some(picked) = picked.and_then(|(_, it)| it.args.first()) else { return false };
+        let steps = over.argument("window").and_then(|it| self.window_steps(it));
+        let sorts_by_it = |key: &'a Expr| {
+            let mut names = self.exprs_in(key).filter_map(|it| self.named_column(it));
+            self.named_column(picked).is_some_and(|picked| names.any(|it| it == picked))
+        };
+        let decides = |step: &SparkCall<'a>| match (step.member.name, &step.arguments.args[..]) {
+            ("orderBy", [key, ..]) => sorts_by_it(key),
+            ("rowsBetween", [from, to]) => self.source(from) == self.source(to),
+            _ => false,
+        };
+        self.is_struct(picked) || steps.iter().flatten().any(decides)
+    }
+
     pub fn is_window_class(&self, expr: &Expr) -> bool {
         self.ty(expr) == Ty::Window && self.last_name(expr).as_deref() == Some("Window")
     }
@@ -47,7 +65,7 @@ impl<'a> Model<'a> {
     fn ends_unseen(&self, frame: &'a Expr, depth: usize) -> bool {
         if let Some(next) = self.next_call(frame) {
             let is_final = next.member.work == Work::Action
-                && !next.name.contains("Temp")
+                && !next.member.registers_view()
                 && !next.writes_storage();
             return is_final || self.ends_unseen(next.expr, depth);
         }
@@ -57,11 +75,20 @@ impl<'a> Model<'a> {
             Some(_) => false,
             None if self.statement(id(frame)).is_expr_stmt() => self.ty(frame) == Ty::DataFrame,
             None => {
+                // A notebook's own variables are mostly there to be looked at.
+                let is_on_show =
+                    self.program.is_notebook && self.scopes.scope_of(id(frame)) == MODULE;
+                let are_unseen = |uses: Vec<&'a Expr>| {
+                    (!uses.is_empty() || self.program.is_notebook)
+                        && uses.iter().all(|it| self.ends_unseen(it, depth + 1))
+                };
                 depth < 2
-                    && self.uses_of(frame).is_some_and(|uses| {
-                        (!uses.is_empty() || self.program.is_notebook)
-                            && uses.iter().all(|it| self.ends_unseen(it, depth + 1))
-                    })
+                    && self.uses_of(frame).map_or(
+                        is_on_show
+                            && self.statement(id(frame)).is_assign_stmt()
+                            && !self.around.neighbours.is_linked(),
+                        are_unseen,
+                    )
             }
         }
     }

@@ -187,7 +187,7 @@ impl<'a> Inference<'_, 'a> {
                     _ => {}
                 },
                 Ty::Functions | Ty::Types => {}
-                _ => is_doubtful |= !module.starts_with("awsglue"),
+                _ => is_doubtful |= spark::is_pyspark(module) || !spark::has_known_names(module),
             }
         }
         match name {

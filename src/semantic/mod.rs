@@ -8,27 +8,30 @@ mod exposure;
 mod flow;
 mod frames;
 mod infer;
+mod mutation;
 mod purity;
 mod reads;
 mod runs;
 mod scopes;
+mod text;
 mod usage;
 mod values;
 mod variables;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use ruff_python_ast::Expr;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use chain::{Chain, SparkCall};
 pub use reads::Reads;
 pub use scopes::{Binding, MODULE, Origin, ScopeId, ScopeKind, Scopes, Symbol, generators};
-pub use values::{Env, Text, Value};
+pub use text::Text;
+pub use values::{Env, Value};
 
 use crate::settings::Surroundings;
 use crate::spark::{self, Function, Ty};
-use crate::syntax::{MethodCall, Node, Tree, id};
+use crate::syntax::{MethodCall, Node, NodeId, Tree, id};
 
 /// One program, analysed. It dereferences to its [`Tree`].
 pub struct Model<'a> {
@@ -41,6 +44,8 @@ pub struct Model<'a> {
     chains: OnceCell<Vec<Chain<'a>>>,
     inspections: OnceCell<Vec<ScopeId>>,
     magic_words: OnceCell<FxHashSet<&'a str>>,
+    /// Whether each assigned value may be changed in place.
+    changeable: RefCell<FxHashMap<NodeId, bool>>,
 }
 
 impl<'a> std::ops::Deref for Model<'a> {
@@ -55,7 +60,7 @@ impl<'a> Model<'a> {
     pub fn new(tree: &'a Tree<'a>, around: Surroundings<'a>) -> Self {
         let scopes = Scopes::new(tree);
         let types = infer::infer(tree, &scopes);
-        let (chains, inspections, magic_words) = Default::default();
+        let (chains, inspections, magic_words, changeable) = Default::default();
         let mut model = Self {
             tree,
             around,
@@ -65,6 +70,7 @@ impl<'a> Model<'a> {
             chains,
             inspections,
             magic_words,
+            changeable,
         };
         model.calls = tree.nodes().filter_map(|node| model.spark_call(node.expr()?)).collect();
         model

@@ -1,70 +1,23 @@
 //! Which expressions have no effect.
 
-use super::Model;
-use crate::spark::Ty;
-use crate::syntax::MethodCall;
 use ruff_python_ast::Expr;
 
+use super::{Env, Model};
+use crate::spark::{Class, Ty};
+use crate::syntax::MethodCall;
+
 /// Builtins that neither change their arguments nor keep them.
-const PURE_BUILTINS: &[&str] = &[
-    "abs",
-    "all",
-    "any",
-    "bool",
-    "dict",
-    "enumerate",
-    "float",
-    "frozenset",
-    "getattr",
-    "int",
-    "isinstance",
-    "len",
-    "list",
-    "max",
-    "min",
-    "range",
-    "repr",
-    "reversed",
-    "round",
-    "set",
-    "sorted",
-    "str",
-    "sum",
-    "tuple",
-    "type",
-    "zip",
-];
+const PURE_BUILTINS: &str = "abs all any bool dict enumerate float frozenset getattr int \
+    isinstance len list max min range repr reversed round set sorted str sum tuple type zip";
 
 /// Methods that are read-only on every builtin and Spark type that has them.
-pub const PURE_METHODS: &[&str] = &[
-    "capitalize",
-    "copy",
-    "count",
-    "endswith",
-    "fieldNames",
-    "format",
-    "get",
-    "index",
-    "items",
-    "join",
-    "keys",
-    "lower",
-    "lstrip",
-    "removeprefix",
-    "removesuffix",
-    "replace",
-    "rsplit",
-    "rstrip",
-    "simpleString",
-    "split",
-    "startswith",
-    "strip",
-    "title",
-    "typeName",
-    "upper",
-    "values",
-    "zfill",
-];
+const PURE_METHODS: &str = "capitalize copy count endswith fieldNames format get index items join \
+    keys lower lstrip removeprefix removesuffix replace rsplit rstrip simpleString split \
+    startswith strip title typeName upper values zfill";
+
+pub(super) fn is_pure_method(name: &str) -> bool {
+    PURE_METHODS.split(' ').any(|it| it == name)
+}
 
 impl<'a> Model<'a> {
     /// Whether the call itself has no effect. Its arguments are not looked at.
@@ -74,11 +27,14 @@ impl<'a> Model<'a> {
             return call.member.is_pure;
         }
         matches!(self.ty(&call.func), Ty::Function | Ty::Udf | Ty::Types | Ty::Window)
-            || PURE_BUILTINS.iter().any(|name| self.is_builtin(&call.func, name))
+            || call.func.is_name_expr()
+                && PURE_BUILTINS.split(' ').any(|name| self.is_builtin(&call.func, name))
             || MethodCall::of(expr).is_some_and(|call| {
-                PURE_METHODS.contains(&call.name.as_str())
+                is_pure_method(call.name)
                     && matches!(self.ty(call.receiver), Ty::Unknown | Ty::Plain | Ty::Collection)
                     && call.name != "count"
+                    // A queue's `get` takes no key.
+                    && (call.name != "get" || !call.arguments.args.is_empty())
             })
     }
 
@@ -88,5 +44,16 @@ impl<'a> Model<'a> {
             Expr::Named(_) | Expr::Await(_) | Expr::Yield(_) | Expr::YieldFrom(_) => false,
             _ => self.is_pure_call(part),
         })
+    }
+
+    /// Whether one copy of `expr` can stand for two. Each call of `rand` draws a seed of its own.
+    pub fn is_repeatable(&self, expr: &'a Expr) -> bool {
+        let is_random = |part: &'a Expr| match self.function_call(part) {
+            Some((function, _)) if function.name == "expr" => {
+                self.reads(part, &Env::default()).barrier.is_some()
+            }
+            call => call.is_some_and(|(it, _)| it.class == Class::Random),
+        };
+        self.is_pure(expr) && !self.exprs_in(expr).any(is_random)
     }
 }

@@ -50,6 +50,11 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The column that `expr` names, as a Column or as a string.
+    pub fn named_column(&self, expr: &'a Expr) -> Option<String> {
+        self.column_name(expr).or_else(|| self.string_value(expr))
+    }
+
     /// The name in `F.col("x")`, `df["x"]` or `df.x`.
     pub fn column_name(&self, expr: &'a Expr) -> Option<String> {
         match expr {

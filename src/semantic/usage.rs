@@ -84,7 +84,11 @@ impl<'a> Model<'a> {
 
     /// Each column that the file names, as the name's expression and the column's.
     pub fn named_columns(&self) -> impl Iterator<Item = (&'a Expr, &'a Expr)> {
-        self.calls.iter().flat_map(|call| match (call.member.name, call.arguments.args.first()) {
+        self.calls.iter().flat_map(|call| self.columns_named_by(*call))
+    }
+
+    pub fn columns_named_by(&self, call: SparkCall<'a>) -> Vec<(&'a Expr, &'a Expr)> {
+        match (call.member.name, call.arguments.args.first()) {
             ("withColumn", _) => Vec::from_iter(call.argument("colName").zip(call.argument("col"))),
             ("withColumns", Some(Expr::Dict(dict))) => {
                 dict.iter().filter_map(|it| Some((it.key.as_ref()?, &it.value))).collect()
@@ -94,7 +98,7 @@ impl<'a> Model<'a> {
             }
             ("alias", Some(name)) if call.member.on == Ty::Column => vec![(name, call.receiver)],
             _ => Vec::new(),
-        })
+        }
     }
 
     /// Whether `expr` builds a struct whose fields are named after its arguments.

@@ -1,93 +1,18 @@
 //! What an expression evaluates to, as far as the source shows.
 
 use std::cell::Cell;
-use std::fmt;
 
 use ruff_python_ast::{self as ast, Expr, FStringPart, InterpolatedStringElement, Operator};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::Model;
+use super::{Model, Text};
 use crate::spark::Ty;
-use crate::syntax::{MethodCall, id};
+use crate::syntax::{MethodCall, id, string};
 
 /// A loop over more items than this is treated as one over an unknown list.
 const MAX_ITEMS: i64 = 1000;
 /// Variables are followed this deep, since each may double the work.
 const MAX_DEPTH: usize = 10;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Piece {
-    Char(char),
-    /// The text of an expression whose value is not known, by its source.
-    Hole(String),
-}
-
-/// A string of which parts may be unknown, as `f"{name}_sq"` is.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Text(Vec<Piece>);
-
-impl From<&str> for Text {
-    fn from(text: &str) -> Self {
-        Self(text.chars().map(Piece::Char).collect())
-    }
-}
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Char(c) => write!(f, "{c}"),
-            Piece::Hole(source) => write!(f, "{{{source}}}"),
-        })
-    }
-}
-
-impl Text {
-    pub fn hole(source: &str) -> Self {
-        Self(vec![Piece::Hole(source.to_string())])
-    }
-
-    pub fn literal(&self) -> Option<String> {
-        self.holes().next().is_none().then(|| self.to_string())
-    }
-
-    /// The source of the one unknown expression that the whole text is.
-    pub fn as_hole(&self) -> Option<&str> {
-        self.holes().next().filter(|_| self.0.len() == 1)
-    }
-
-    pub fn holes(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .iter()
-            .filter_map(|it| if let Piece::Hole(source) = it { Some(&**source) } else { None })
-    }
-
-    /// Whether the two could name one column. Spark compares names without case.
-    pub fn may_equal(&self, other: &Text) -> bool {
-        let same = |(a, b): &(&Piece, &Piece)| match (a, b) {
-            (Piece::Char(a), Piece::Char(b)) => {
-                a.to_lowercase().eq(b.to_lowercase()) || a.to_uppercase().eq(b.to_uppercase())
-            }
-            _ => a == b,
-        };
-        let head = self.0.iter().zip(&other.0).take_while(same).count();
-        let (a, b) = (&self.0[head..], &other.0[head..]);
-        let tail = a.iter().rev().zip(b.iter().rev()).take_while(same).count();
-        let (a, b) = (&a[..a.len() - tail], &b[..b.len() - tail]);
-        let is_char = |piece: &Piece| matches!(piece, Piece::Char(_));
-        if a.is_empty() || b.is_empty() {
-            return !a.iter().chain(b).any(is_char);
-        }
-        let clash = |a: &Piece, b: &Piece| is_char(a) && is_char(b);
-        !clash(&a[0], &b[0]) && !clash(&a[a.len() - 1], &b[b.len() - 1])
-    }
-
-    /// Whether reading this path could read the column `written`: `s.f` may read `s` or `f`.
-    pub fn may_read(&self, written: &Text) -> bool {
-        let bare: Vec<_> = self.0.iter().filter(|it| **it != Piece::Char('`')).cloned().collect();
-        let mut parts = bare.split(|piece| *piece == Piece::Char('.')).chain([&bare[..]]);
-        parts.any(|part| part == [Piece::Char('*')] || Text(part.to_vec()).may_equal(written))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -200,6 +125,9 @@ impl<'a> Model<'a> {
 
     /// The value of a string expression that is fully known.
     pub fn string_value(&self, expr: &'a Expr) -> Option<String> {
+        if expr.is_string_literal_expr() || self.ty(expr).is_spark() {
+            return string(expr).map(String::from);
+        }
         if let Value::Text(text) = self.known_value(expr, &Env::default())? {
             text.literal()
         } else {
@@ -258,7 +186,7 @@ impl<'a> Model<'a> {
                 (a @ Value::Text(_), Operator::Add, b) | (a, Operator::Add, b @ Value::Text(_))
                     if self.ty(expr) != Ty::Column =>
                 {
-                    Value::Text(Text([a.text()?.0, b.text()?.0].concat()))
+                    Value::Text([a.text()?, b.text()?].into_iter().collect())
                 }
                 _ => return None,
             },
@@ -292,7 +220,7 @@ impl<'a> Model<'a> {
             let elements = match part {
                 FStringPart::FString(it) => &it.elements,
                 FStringPart::Literal(it) => {
-                    pieces.extend(Text::from(it.as_str()).0);
+                    pieces.push(Text::from(it.as_str()));
                     continue;
                 }
             };
@@ -309,10 +237,10 @@ impl<'a> Model<'a> {
                         })
                     }
                 };
-                pieces.extend(text.unwrap_or_default().0);
+                pieces.extend(text);
             }
         }
-        Text(pieces)
+        pieces.into_iter().collect()
     }
 }
 
@@ -363,11 +291,11 @@ fn method(receiver: Value, name: &str, arguments: &[Value]) -> Option<Value> {
             {
                 return None;
             }
-            let mut pieces = Text::from(parts[0]).0;
+            let mut pieces = vec![Text::from(parts[0])];
             for (argument, part) in arguments.iter().zip(&parts[1..]) {
-                pieces.extend(argument.text()?.0.into_iter().chain(Text::from(*part).0));
+                pieces.extend([argument.text()?, Text::from(*part)]);
             }
-            Some(Value::Text(Text(pieces)))
+            Some(Value::Text(pieces.into_iter().collect()))
         }
         _ => None,
     }

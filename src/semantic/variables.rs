@@ -1,27 +1,12 @@
 //! Questions about variables: what they hold, and whether that can change.
 
-use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt};
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::purity::PURE_METHODS;
 use super::scopes::ScopeKind;
-use super::{Binding, MODULE, Model, Origin, Symbol, flow, generators};
+use super::{Binding, MODULE, Model, Origin, Symbol, flow};
 use crate::spark::Ty;
-use crate::syntax::{Node, id};
-
-const MUTATORS: &[&str] = &[
-    "add",
-    "append",
-    "clear",
-    "extend",
-    "insert",
-    "pop",
-    "remove",
-    "reverse",
-    "setdefault",
-    "sort",
-    "update",
-];
+use crate::syntax::id;
 
 impl<'a> Model<'a> {
     /// The bindings whose value a name may have where it is read.
@@ -56,14 +41,8 @@ impl<'a> Model<'a> {
             return (!expr.is_name_expr()).then_some(expr);
         };
         let value = self.value_of(expr)?;
-        let is_list = self.ty(value) == Ty::Collection && !value.is_tuple_expr();
-        let is_aliased =
-            matches!(self.statement(id(value)), Stmt::Assign(it) if it.targets.len() > 1);
-        let may_escape =
-            is_list && (is_aliased || !symbol.reads.iter().all(|it| self.only_looks_at(it)));
-        let may_change = may_escape
-            || !value.is_literal_expr() && symbol.reads.iter().any(|it| self.is_mutated(it));
         let is_shared = symbol.scope == MODULE && self.may_be_set_elsewhere(symbol, value);
+        let may_change = !value.is_literal_expr() && self.may_change_in_place(symbol, value);
         if may_change || is_shared { None } else { self.constant(value) }
     }
 
@@ -79,46 +58,6 @@ impl<'a> Model<'a> {
             || self.ty(value) == Ty::Collection
                 && !value.is_tuple_expr()
                 && self.around.neighbours.relies_on(symbol.name)
-    }
-
-    /// Whether this use changes the value, or something in it, in place.
-    fn is_mutated(&self, read: &'a Expr) -> bool {
-        match self.parent_expr(read) {
-            Some(outer @ Expr::Subscript(it)) => {
-                id(&*it.value) == id(read)
-                    && (it.ctx != ExprContext::Load || self.is_mutated(outer))
-            }
-            Some(outer @ Expr::Attribute(it)) => {
-                MUTATORS.contains(&it.attr.as_str()) || self.is_mutated(outer)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether this use of a list, set or dict leaves it as it is and keeps no reference to it.
-    fn only_looks_at(&self, read: &'a Expr) -> bool {
-        match self.parent(id(read)) {
-            Some(Node::Stmt(stmt)) => matches!(stmt, Stmt::For(_) | Stmt::If(_) | Stmt::Assert(_)),
-            // An item that gets a name of its own may be a list, and be changed through that.
-            Some(Node::Expr(item @ Expr::Subscript(it))) => {
-                it.ctx == ExprContext::Load
-                    && self
-                        .uses_of(item)
-                        .is_none_or(|uses| !uses.iter().any(|it| self.is_mutated(it)))
-            }
-            Some(Node::Expr(Expr::Attribute(it))) => PURE_METHODS.contains(&it.attr.as_str()),
-            Some(Node::Expr(call @ Expr::Call(it))) => {
-                self.is_pure_call(call) || self.is_builtin(&it.func, "print")
-            }
-            Some(Node::Expr(Expr::Compare(it))) => !it.ops.contains(&CmpOp::Is),
-            Some(Node::Expr(parent)) => {
-                matches!(
-                    parent,
-                    Expr::Starred(_) | Expr::BinOp(_) | Expr::FString(_) | Expr::UnaryOp(_)
-                ) || generators(parent).iter().any(|it| id(&it.iter) == id(read))
-            }
-            None => false,
-        }
     }
 
     /// Whether `name` is a module, which stays on the line of the function that is called on it.

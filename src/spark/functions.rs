@@ -64,6 +64,42 @@ impl Function {
         matches!(self.name, "struct" | "arrays_zip")
     }
 
+    /// Whether an aggregate's result depends on the order of its rows.
+    pub fn depends_on_order(&self) -> bool {
+        matches!(
+            self.name,
+            "first"
+                | "first_value"
+                | "last"
+                | "last_value"
+                | "any_value"
+                | "collect_list"
+                | "array_agg"
+                | "listagg"
+                | "string_agg"
+        )
+    }
+
+    /// Whether another order of the rows can give another result, if only among ties.
+    pub fn shows_order(&self) -> bool {
+        self.depends_on_order() || matches!(self.name, "collect_set" | "min_by" | "max_by" | "mode")
+    }
+
+    pub fn skips_nulls(&self) -> bool {
+        self.class == Class::Aggregate
+            || matches!(self.name, "coalesce" | "concat_ws" | "greatest" | "least" | "array")
+    }
+
+    /// Whether it numbers the rows of a window.
+    pub fn is_rank(&self) -> bool {
+        matches!(self.name, "row_number" | "rank" | "dense_rank")
+    }
+
+    /// Whether it places a row within the distribution of its window.
+    pub fn is_quantile(&self) -> bool {
+        matches!(self.name, "percent_rank" | "ntile" | "cume_dist")
+    }
+
     /// `col` and `column`, whose argument is the name itself.
     pub fn is_col(&self) -> bool {
         matches!(self.name, "col" | "column")

@@ -81,6 +81,29 @@ static MEMBERS: LazyLock<FxHashMap<&str, Vec<Member>>> = LazyLock::new(|| {
     members
 });
 
+impl Member {
+    pub fn registers_view(&self) -> bool {
+        self.name.contains("Temp")
+    }
+
+    pub fn caches(&self) -> bool {
+        matches!(self.name, "cache" | "persist")
+    }
+
+    /// Whether it brings every row to the driver.
+    pub fn collects(&self) -> bool {
+        matches!(self.name, "collect" | "toPandas" | "toLocalIterator")
+    }
+
+    /// Whether it looks the names in its Columns up in the frame that it is called on.
+    pub fn resolves_names(&self) -> bool {
+        matches!(
+            self.name,
+            "select" | "filter" | "withColumn" | "withColumns" | "orderBy" | "groupBy" | "agg"
+        )
+    }
+}
+
 pub fn member(on: Ty, name: &str) -> Option<&'static Member> {
     members_named(name).iter().find(|member| member.on == on)
 }

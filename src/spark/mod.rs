@@ -7,9 +7,12 @@ mod types;
 
 pub use functions::{Class, Function, STAR_LEAKS, function};
 pub use members::{Member, Work, member, members_named};
-pub use modules::{by_convention, connect_support, has_known_names, may_hold_spark, module};
+pub use modules::{
+    by_convention, connect_support, has_known_names, is_pyspark, may_hold_spark, module,
+};
 pub use types::{ddl_name, is_numeric, result_type};
 
+use itertools::Itertools;
 use ruff_python_ast::{Arguments, Expr};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
@@ -123,6 +126,23 @@ impl Signature {
         let is_named = |parameter: Option<&Parameter>| parameter.is_some_and(|it| it.name == name);
         self.bind(arguments).find(|(parameter, _)| is_named(*parameter)).map(|(_, value)| value)
     }
+}
+
+/// A column's name as Spark compares it: letter by letter, without case.
+pub fn folded(name: &str) -> String {
+    name.chars().map(fold).collect()
+}
+
+pub fn fold(letter: char) -> char {
+    if letter.is_ascii() {
+        return letter.to_ascii_lowercase();
+    }
+    let upper = letter.to_uppercase().exactly_one().unwrap_or(letter);
+    upper.to_lowercase().next().unwrap_or(upper)
+}
+
+pub fn same_column(a: &str, b: &str) -> bool {
+    a.chars().map(fold).eq(b.chars().map(fold))
 }
 
 /// The rows of a table, as words.

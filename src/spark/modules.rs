@@ -90,7 +90,12 @@ pub fn by_convention(name: &str) -> Ty {
 
 /// Whether a star import of `module` is known to bind nothing but Spark's names and class names.
 pub fn has_known_names(module: &str) -> bool {
-    module.starts_with("pyspark") || module.starts_with("awsglue")
+    matches!(module.split('.').next(), Some("pyspark" | "awsglue"))
+}
+
+/// Whether a dotted path is in the library, as that of a project's `pyspark_utils` is not.
+pub fn is_pyspark(path: &str) -> bool {
+    path.split(['.', ' ', '\n', ',']).next() == Some("pyspark")
 }
 
 /// For a member that Spark Connect lacked at first: the version that added it, if any has.

@@ -15,6 +15,7 @@ use super::disk::{normalised, read, relative};
 use super::walk::walk;
 use crate::settings::{Neighbours, ProjectFacts, is_test};
 use crate::source::{Document, words};
+use crate::spark::is_pyspark;
 
 pub struct Project {
     pub root: PathBuf,
@@ -200,22 +201,20 @@ fn imports(code: &str) -> Vec<(&str, Option<Import>)> {
             &code[at + "import".len()..],
         );
         let from = head.strip_prefix("from ").map(str::trim);
-        let is_library = from.unwrap_or(rest.trim_start()).starts_with("pyspark");
+        let is_library = from.is_some_and(is_pyspark);
         if is_library || (from.is_none() && !head.is_empty()) || !rest.starts_with([' ', '(', '*'])
         {
             continue;
         }
-        let list = match rest.trim_start().strip_prefix('(') {
-            Some(list) => list.split(')').next().unwrap_or_default(),
-            None => rest.split(['\n', ';']).next().unwrap_or_default(),
-        };
-        let is_star = list.trim_start().starts_with('*');
-        found.extend(from.map(|it| {
-            (last(it), (!is_star).then(|| Import::Names(words(list).map(String::from).collect())))
-        }));
-        for item in
-            list.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(','))
-        {
+        let (rest, is_bracketed) =
+            rest.trim_start().strip_prefix('(').map_or((rest, false), |it| (it, true));
+        let lines = rest.lines().map(|it| it.split('#').next().unwrap_or_default());
+        let list = lines.take_while_inclusive(|it| is_bracketed && !it.contains(')'));
+        let items = list.flat_map(|it| it.split([')', ';']).next().unwrap_or_default().split(','));
+        let is_star = rest.trim_start().starts_with('*');
+        let names = || Import::Names(items.clone().flat_map(words).map(String::from).collect());
+        found.extend(from.map(|it| (last(it), (!is_star).then(names))));
+        for item in items {
             let mut parts = item.split_whitespace();
             if let Some(module) = parts.next().map(last) {
                 found.push((

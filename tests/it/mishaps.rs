@@ -57,7 +57,7 @@ fn a_new_name_hides_no_variable() {
             "loans_with_members = 1\ndef f(loans):\n    return loans{STEPS}, loans_with_members\n"
         ),
     );
-    assert!(fixed.contains("    joined_loans = "), "{fixed}");
+    assert!(fixed.contains("    with_members = "), "{fixed}");
 }
 
 #[test]

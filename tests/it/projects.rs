@@ -85,3 +85,29 @@ fn an_assumed_target_is_mentioned_when_a_fix_relies_on_it() {
         [false, true]
     );
 }
+
+#[test]
+fn an_import_that_another_file_relies_on_stays_however_that_file_spells_it() {
+    let module = "from pyspark.sql.functions import col\nages = people.select(col(\"age\"))\n";
+    for (path, importer) in [
+        ("pyspark_utils.py", "from pyspark_utils import col\n"),
+        ("ages.py", "from ages import (\n    ages,  # one each (see the docs)\n    col,\n)\n"),
+    ] {
+        let project = Project::with(&[(path, module), ("job.py", importer)]);
+        assert_eq!(project.fix(path, &[]), module, "{importer}");
+    }
+}
+
+#[test]
+fn a_module_that_is_only_named_like_pyspark_may_supply_any_name() {
+    let job = "from pyspark.sql.functions import *\nfrom pyspark_helpers import *\nnames = people.select(trim(\"name\").alias(\"name\"))\n";
+    assert_eq!(Project::with(&[("job.py", job)]).fix("job.py", &[]), job);
+}
+
+#[test]
+fn a_pragma_is_not_moved_off_its_code() {
+    let job = "for name in df.columns:  # type: ignore\n    df = df.withColumnRenamed(name, name.lower())\n";
+    let project = Project::with(&[("job.py", job)]);
+    assert!(project.run(&[]).stdout.contains("rename-loop"));
+    assert_eq!(project.fix("job.py", &[]), job);
+}

@@ -17,10 +17,8 @@ pub fn ambiguous(cx: &Context) {
             |frame| cx.next_call(frame).or_else(|| cx.next_call(cx.uses_of(frame)?.first()?));
         let steps =
             std::iter::successors(next(join.expr), |it| next(it.expr).filter(|_| keeps_both(it)));
-        for step in steps.take(20).filter(|it| {
-            matches!(it.member.name, "select" | "filter" | "groupBy" | "orderBy" | "withColumn")
-        }) {
-            let names_columns = !matches!(step.member.name, "withColumn" | "filter");
+        for step in steps.take(20).filter(|it| it.member.resolves_names()) {
+            let names_columns = !matches!(step.member.work, Work::Derive | Work::Filter);
             let whole = step
                 .arguments
                 .args

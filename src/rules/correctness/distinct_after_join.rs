@@ -11,7 +11,7 @@ pub fn check(cx: &Context) {
         let multiplies = join.is_some_and(|it| !cx.only_filters(it));
         if multiplies && !cx.is_commented(dedup.name.start()) {
             let message = format!(
-                "`{}` straight after a join hides keys that are not unique; deduplicate the side that repeats, or say why in a comment",
+                "`{}` straight after a join can hide keys that are not unique; deduplicate the side that repeats, or say why in a comment",
                 dedup.name
             );
             cx.report(dedup.own_range(), message);

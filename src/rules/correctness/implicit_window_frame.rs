@@ -12,11 +12,15 @@ pub fn check(cx: &Context) {
         };
         let Some(steps) = cx.window_steps(spec) else { continue };
         let order = steps.iter().find(|it| it.name == "orderBy");
-        if order.is_some() && !steps.iter().any(|it| it.name.ends_with("Between")) {
-            let doubt = if matches!(function, "max" | "min" | "last") {
-                "; if the whole partition was meant, drop the ordering"
-            } else {
-                ""
+        let is_framed = steps.iter().any(|it| it.name.ends_with("Between"));
+        let is_first_row = function == "first" && cx.picks_by_position(over);
+        if order.is_some() && !is_framed && !is_first_row {
+            let doubt = match function {
+                "max" | "min" => "; if the whole partition was meant, drop the ordering",
+                "last" => {
+                    "; if the whole partition was meant, end it at `Window.unboundedFollowing`"
+                }
+                _ => "",
             };
             let message = format!(
                 "`{function}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}"

@@ -31,7 +31,7 @@ pub fn discarded(cx: &Context) {
 }
 
 pub fn guarded_casts(cx: &Context) {
-    for cast in cx.calls_to(Ty::Column, "cast").filter(|it| it.name != "try_cast") {
+    for cast in cx.calls_to(Ty::Column, "cast") {
         let Some(Node::Stmt(Stmt::Try(attempt))) = cx.parent(id(cx.statement(id(cast.expr))))
         else {
             continue;

@@ -26,7 +26,7 @@ pub fn dedups(cx: &Context) {
     {
         if let Some(sort) = sort_before(cx, dedup.receiver) {
             let message = format!(
-                "`dropDuplicates` keeps an arbitrary row, whatever the sort on line {}; filter on `F.row_number().over(Window.partitionBy(keys).orderBy(order)) == 1`",
+                "`dropDuplicates` does not promise to keep the first row of the sort on line {}; filter on `F.row_number().over(Window.partitionBy(keys).orderBy(order)) == 1`",
                 cx.program.line_of(sort.name.start())
             );
             cx.report(dedup.own_range(), message);
@@ -36,10 +36,7 @@ pub fn dedups(cx: &Context) {
 
 pub fn collected_lists(cx: &Context) {
     for agg in cx.calls_to(Ty::Grouped, "agg") {
-        let needs_order = |it| {
-            cx.function_call(it)
-                .filter(|(it, _)| matches!(it.name, "collect_list" | "first" | "last"))
-        };
+        let needs_order = |it| cx.function_call(it).filter(|(it, _)| it.depends_on_order());
         let is_sorted_after = |it| {
             cx.outer_columns(it)
                 .any(|it| cx.function_call(it).is_some_and(|(it, _)| it.name.contains("sort")))
@@ -52,13 +49,15 @@ pub fn collected_lists(cx: &Context) {
             .filter(|it| !is_sorted_after(*it))
             .find_map(needs_order);
         let grouping = cx.spark_call(agg.receiver).filter(|it| it.member.on == Ty::DataFrame);
-        if let Some(((function, _), sort)) =
-            function.zip(grouping.and_then(|it| sort_before(cx, it.receiver)))
+        if let Some(((function, _), sort)) = function
+            .filter(|(it, _)| it.name != "any_value")
+            .zip(grouping.and_then(|it| sort_before(cx, it.receiver)))
         {
-            let advice = if function.name == "collect_list" {
-                "collect structs and `F.sort_array` them"
-            } else {
+            let advice = if function.name.starts_with("first") || function.name.starts_with("last")
+            {
                 "use `F.min_by` or `F.max_by`"
+            } else {
+                "collect structs and `F.sort_array` them"
             };
             let message = format!(
                 "`groupBy` does not keep the order of the sort on line {}, so `{}` sees rows in any order; {advice}",
@@ -83,7 +82,7 @@ pub fn merges(cx: &Context) {
             cx.history(source).flat_map(|it| &it.arguments.args).flat_map(|it| cx.exprs_in(it));
         if let Some(key) = parts.find_map(|it| sole_order(cx, it)) {
             let message = format!(
-                "changes are reduced by `{key}` alone before this merge, so of two with the same value an arbitrary one wins; order by a sequence number too"
+                "changes are reduced by `{key}` alone before this merge, so two with the same value tie, and either or both may be kept; order by a sequence number too"
             );
             cx.report(merge.name, message);
         }
@@ -93,13 +92,7 @@ pub fn merges(cx: &Context) {
 /// The time column by which `expr` picks the latest row, if nothing breaks ties.
 fn sole_order<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<String> {
     let key = match (cx.spark_call(expr), cx.function_call(expr)) {
-        (Some(over), _)
-            if over.name == "over"
-                && matches!(
-                    cx.function_call(over.receiver)?.0.name,
-                    "row_number" | "rank" | "dense_rank"
-                ) =>
-        {
+        (Some(over), _) if over.name == "over" && cx.function_call(over.receiver)?.0.is_rank() => {
             let steps = cx.window_steps(over.argument("window")?)?;
             let [key] = cx.items_of(*steps.iter().find(|it| it.name == "orderBy")?)? else {
                 return None;
@@ -120,14 +113,14 @@ fn sole_order<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<String> {
 }
 
 pub fn null_picks(cx: &Context) {
-    // A struct is never null.
-    let is_struct = |it| cx.is_struct(it);
-    // Several picks from one window are fields of one row, which skipping nulls would mix.
+    // Several columns from one window are fields of one row, which skipping nulls would mix.
     let found: Vec<_> = cx.matches().collect();
     let window = |it: &Match| it.get("W").map(|it| (cx.statement(id(it)).start(), cx.source(it)));
-    let picks = found.iter().map(window).counts();
-    found
-        .iter()
-        .filter(|it| !it.get("C").is_some_and(is_struct) && picks[&window(it)] == 1)
-        .for_each(|found| cx.report_match(found, None));
+    let picks = found.iter().map(|it| (window(it), it.get("C").map(|it| cx.source(it))));
+    let columns = picks.unique().counts_by(|(window, _)| window);
+    for found in found.iter().filter(|it| columns[&window(it)] == 1) {
+        if !cx.spark_call(found.expr).is_some_and(|it| cx.picks_by_position(it)) {
+            cx.report_match(found, None);
+        }
+    }
 }

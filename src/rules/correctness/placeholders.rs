@@ -1,5 +1,7 @@
 //! `sentinel-placeholder` and `untyped-null`: whole columns that stand for "no value".
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use ruff_text_size::Ranged;
 
@@ -33,13 +35,16 @@ pub fn sentinels(cx: &Context) {
 
 pub fn untyped_nulls(cx: &Context) {
     let is_null = |it| cx.literal_in(it).is_some_and(|it| it.is_none_literal_expr());
+    let by_name = LazyCell::new(|| {
+        cx.named_columns().map(|(key, it)| (cx.string_value(key), it)).into_group_map()
+    });
     for (key, column) in cx.named_columns().filter(|(_, it)| is_null(it)) {
+        // Code that fills in whatever columns are missing cannot know their types.
         let name = cx.string_value(key);
-        let namesakes = cx
-            .named_columns()
-            .filter(|(it, _)| name.is_some() && cx.string_value(it) == name)
-            .map(|(_, it)| it)
-            .collect_vec();
+        if name.is_none() {
+            continue;
+        }
+        let namesakes = &by_name[&name];
         let casts_it = |it| {
             cx.spark_call(it)
                 .is_some_and(|it| it.is(Ty::Column, "cast") && cx.column_name(it.receiver) == name)

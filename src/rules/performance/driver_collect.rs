@@ -7,20 +7,15 @@ use crate::spark::{Ty, Work};
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
-    for call in cx
-        .calls
-        .iter()
-        .filter(|it| matches!(it.member.name, "collect" | "toPandas" | "toLocalIterator"))
-    {
+    // A frame that is displayed, or handed to a single-machine library, is known to be small.
+    let libraries = ["sklearn", "matplotlib", "seaborn", "plotly", "xgboost", "lightgbm"];
+    let has_library = std::cell::LazyCell::new(|| libraries.iter().any(|it| cx.text.contains(it)));
+    for call in cx.calls.iter().filter(|it| it.member.collects()) {
         let steps: Vec<_> = cx.history(call.receiver).collect();
         let may_bound =
             |work| matches!(work, Work::Limit | Work::Aggregate | Work::Dedup | Work::Custom);
-        // A frame that is displayed, or handed to a single-machine library, is known to be small.
         let is_displayed = cx.program.is_notebook && cx.statement(id(call.expr)).is_expr_stmt();
-        let is_handed_over = call.name == "toPandas"
-            && ["sklearn", "matplotlib", "seaborn", "xgboost", "lightgbm"]
-                .iter()
-                .any(|it| cx.text.contains(it));
+        let is_handed_over = call.name == "toPandas" && *has_library;
         if is_displayed
             || is_handed_over
             || steps.iter().any(|it| may_bound(it.member.work) || it.name == "selectExpr")

@@ -25,6 +25,7 @@ pub fn subtractions(cx: &Context) {
         // A selection is the keys already, and a difference that is only counted compares whole frames.
         if cx.lineage(call.receiver).take(2).all(|it| it.member.work != Work::Select)
             && !cx.is_only_inspected(call.expr)
+            && !cx.uses_of(call.expr).into_iter().flatten().any(|it| cx.is_only_inspected(it))
             && !is_generic(call.receiver)
         {
             let how = if call.name == "intersect" { "left_semi" } else { "left_anti" };

@@ -6,7 +6,7 @@ use crate::edit::{Attempt, Fix, require};
 use crate::rules::Context;
 use crate::semantic::{Env, SparkCall, Value};
 use crate::settings::Version;
-use crate::spark::Ty;
+use crate::spark::{Ty, folded};
 use crate::syntax::{MethodCall, Node, id, string, unwind};
 
 const RENAME_MANY: Version = Version(3, 4);
@@ -74,8 +74,7 @@ fn is_exact(
     renames: &[(String, String)],
     columns: Option<Vec<String>>,
 ) -> Attempt<bool> {
-    let renames =
-        renames.iter().map(|(old, new)| (old.to_lowercase(), new.to_lowercase())).collect_vec();
+    let renames = renames.iter().map(|(old, new)| (folded(old), folded(new))).collect_vec();
     require(renames.iter().map(|(old, _)| old).all_unique(), "it renames one column twice")?;
     if cx.targets(SEQUENTIAL) {
         return Ok(true);
@@ -89,8 +88,8 @@ fn is_exact(
     let renamed = |column: &String| {
         renames
             .iter()
-            .find(|(old, _)| *old == column.to_lowercase())
-            .map_or(column.to_lowercase(), |(_, new)| new.clone())
+            .find(|(old, _)| *old == folded(column))
+            .map_or(folded(column), |(_, new)| new.clone())
     };
     Ok(columns.is_some_and(|it| it.iter().map(renamed).all_unique()))
 }
@@ -116,10 +115,10 @@ fn fix_loop<'a>(cx: &Context<'a>, each: &'a StmtFor, call: SparkCall<'a>) -> Att
         !cx.is_in_class_body(id(each)) && cx.guarded_range(id(each)).is_none() && !is_watched,
         "other code could see the frame half renamed",
     )?;
-    let is_local = |name: &'a Expr| {
-        cx.scopes.symbol(name).is_none_or(|it| !cx.is_read_outside(it, each.range()))
-    };
-    require(cx.exprs_in(&*each.target).all(is_local), "the loop's variable is read afterwards")?;
+    require(
+        cx.fits_comprehension(each),
+        "its variable is read afterwards, or its body needs the function's scope",
+    )?;
     cx.own_line(cx.statement(id(each)))?;
 
     let (frame, target, items) =

@@ -3,6 +3,7 @@ use ruff_text_size::Ranged;
 
 use crate::rules::Context;
 use crate::spark::{Ty, Work};
+use crate::syntax::id;
 
 pub fn check(cx: &Context) {
     let unpartitioned = cx.calls_to(Ty::Column, "over").filter_map(|over| {
@@ -11,15 +12,15 @@ pub fn check(cx: &Context) {
             .window_steps(spec)?
             .iter()
             .all(|it| it.name != "partitionBy" || it.arguments.is_empty());
-        // An aggregate or a sample is often small enough for one task.
+        // An aggregate, a sample or what a function has in memory is often small enough for one task.
         let is_small = cx.consumer(over.expr).is_some_and(|it| {
-            cx.lineage(it.receiver)
-                .any(|it| matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup))
+            cx.lineage(it.receiver).any(|it| {
+                matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup)
+                    || it.name == "createDataFrame" && cx.enclosing_function(id(it.expr)).is_some()
+            })
         });
         // These describe the whole data by nature.
-        let is_global = cx
-            .function_call(over.receiver)
-            .is_some_and(|(it, _)| matches!(it.name, "percent_rank" | "ntile" | "cume_dist"));
+        let is_global = cx.function_call(over.receiver).is_some_and(|(it, _)| it.is_quantile());
         (is_whole && !is_small && !is_global).then(|| cx.value_of(spec).unwrap_or(spec).range())
     });
     for spec in unpartitioned.unique() {

@@ -9,9 +9,9 @@ use crate::spark::Work;
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
-    for cache in cx.calls.iter().filter(|it| {
-        matches!(it.member.name, "cache" | "persist") && cx.scopes.scope_of(id(it.expr)) != MODULE
-    }) {
+    for cache in
+        cx.calls.iter().filter(|it| it.member.caches() && cx.scopes.scope_of(id(it.expr)) != MODULE)
+    {
         let stmt = cx.statement(id(cache.expr));
         let is_bare = stmt.as_expr_stmt().is_some_and(|it| id(&*it.value) == id(cache.expr));
         // `df.cache()` alone caches the frame that `df` was assigned.
@@ -52,7 +52,7 @@ pub fn check(cx: &Context) {
 fn runs_once<'a>(cx: &Context<'a>, read: &'a Expr, cache: &SparkCall) -> bool {
     let ends_in_action = cx
         .spark_call(cx.chain_end(read))
-        .is_some_and(|it| it.member.work == Work::Action && !it.name.contains("Temp"));
+        .is_some_and(|it| it.member.work == Work::Action && !it.member.registers_view());
     let place = |node| (cx.scopes.scope_of(node), cx.loop_around(node).map(Ranged::start));
     ends_in_action && place(id(read)) == place(id(cache.expr))
 }

@@ -37,9 +37,9 @@ pub fn check<'a>(cx: &Context<'a>) {
             continue;
         }
         if !cx.text.contains("spark.sql.streaming.checkpointLocation") {
-            cx.report(start.own_range(), "this query has no checkpoint, so it cannot resume and a restart replays its input; set `.option(\"checkpointLocation\", path)`");
+            cx.report(start.own_range(), "this query has no checkpoint, so it either refuses to start or forgets its progress at each restart; set `.option(\"checkpointLocation\", path)`");
         } else if !options.iter().any(|it| it.name == "queryName") {
-            cx.report(start.own_range(), "the session's checkpoint location resumes only a named query, so a restart replays this one's input; add `.queryName(name)`");
+            cx.report(start.own_range(), "the session's checkpoint location resumes only a named query, so a restart of this one can repeat or lose rows; add `.queryName(name)`");
         }
     }
 }

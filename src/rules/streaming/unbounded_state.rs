@@ -52,7 +52,6 @@ fn watermark<'a>(cx: &Context<'a>, frame: &'a Expr) -> Watermark {
 }
 
 fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
-    const GROWS: &str = "its state grows for as long as the stream runs";
     if call.name == "join" {
         let other = call.argument("other").filter(|it| is_stream(cx, it))?;
         let condition = call.argument("on").map(|it| cx.constant(it).unwrap_or(it))?;
@@ -82,26 +81,34 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
             .any(|it| matches!(it, Watermark::On(column) if cx.source(condition).contains(column)));
         let is_unmarked = marks.iter().all(|it| matches!(it, Watermark::Missing));
         let is_unbounded = is_unmarked || !is_on_time && !cx.exprs_in(condition).any(compares);
-        return is_unbounded.then(|| format!("a join of two streams keeps every row, so {GROWS}; it needs a watermark on each side and a time range in the condition"));
+        return is_unbounded.then(|| "nothing bounds this join of two streams, so Spark keeps every row, or rejects an outer join; give each side a watermark, and match on its time column or a range of it".to_string());
     }
     let keys = cx.source(call.arguments.range());
     let is_grouping = call.member.name == "groupBy";
     // These functions manage their own state.
     let has_own_state = cx.next_call(call.expr).is_some_and(|it| it.name.contains("WithState"));
-    // With no key there is one row of state, and complete mode keeps every group on purpose.
-    let is_complete = cx
-        .calls_to(Ty::StreamWriter, "outputMode")
-        .any(|it| cx.source(it.own_range()).contains("complete"));
+    // With no key there is one row of state, and complete mode keeps every group on purpose. It is
+    // the mode of a pipeline's table, and of a notebook's `display`.
+    let mut modes = cx.calls_to(Ty::StreamWriter, "outputMode");
+    let is_complete = modes.any(|it| cx.source(it.own_range()).contains("complete"))
+        || cx.history(call.receiver).any(|it| it.member.on == Ty::Pipelines)
+        || cx.program.is_notebook && !cx.calls.iter().any(|it| it.member.on == Ty::StreamWriter);
     if has_own_state || is_grouping && (call.arguments.is_empty() || is_complete) {
         return None;
     }
+    let harm = match is_grouping {
+        true => {
+            "append mode rejects it, and in update mode its state grows for as long as the stream runs"
+        }
+        false => "its state grows for as long as the stream runs",
+    };
     match watermark(cx, call.receiver) {
         Watermark::Missing => Some(format!(
-            "`{}` on a stream has no watermark, so {GROWS}; add `withWatermark`, and its time column to the keys",
+            "`{}` on a stream has no watermark, so {harm}; add `withWatermark`, and its time column to the keys",
             call.name
         )),
         Watermark::Lost(column) => Some(format!(
-            "`{column}` is recomputed after its watermark, so {GROWS}; put `withWatermark` after that step"
+            "`{column}` is recomputed after its watermark, so {harm}; put `withWatermark` after that step"
         )),
         Watermark::On(column) => {
             let are_listed = !call.arguments.is_empty()
@@ -121,7 +128,7 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
                     .iter()
                     .any(|it| cx.output_name(it).as_ref() == Some(&column));
             (are_listed && !has_time).then(|| {
-                format!("the keys lack the watermark's column `{column}`, so {GROWS}; {advice}")
+                format!("the keys lack the watermark's column `{column}`, so {harm}; {advice}")
             })
         }
         Watermark::Unknown => None,

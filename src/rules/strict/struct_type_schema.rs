@@ -34,6 +34,13 @@ fn constructor<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<(String, &'a Expr
 
 /// Each field of a literal `StructType` as DDL, if it has one.
 fn fields<'a>(cx: &Context<'a>, schema: &'a Expr, separator: &str) -> Option<Vec<String>> {
+    if cx
+        .exprs_in(schema)
+        .filter_map(Expr::as_call_expr)
+        .any(|it| crate::syntax::has_unpacking(&it.arguments))
+    {
+        return None;
+    }
     let fields =
         constructor(cx, schema)?.1.arguments.find_argument_value("fields", 0)?.as_list_expr()?;
     let field = |field: &'a Expr| {

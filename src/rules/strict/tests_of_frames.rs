@@ -61,7 +61,7 @@ fn as_helper<'a>(
     );
     Ok(Fix::from(call)
         .with(import)
-        .risking("ignores the order of rows, and compares the schemas too"))
+        .risking("ignores the order of rows and tiny differences in floats, compares the schemas too, and needs versions of pandas, NumPy and PyArrow that `pyspark.testing` supports"))
 }
 
 pub fn mocks(cx: &Context) {

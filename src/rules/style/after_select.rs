@@ -7,7 +7,7 @@ use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::{Env, SparkCall, Text};
 use crate::source::words;
-use crate::spark::Ty;
+use crate::spark::{Ty, folded, same_column};
 use crate::syntax::{has_unpacking, id};
 
 /// A step that changes one column of a `select`.
@@ -60,7 +60,7 @@ fn check<'a>(
             else {
                 break;
             };
-            let names = [change.old.to_lowercase(), new.to_lowercase()];
+            let names = [folded(&change.old), folded(&new)];
             if names.iter().any(|it| touched.contains(it)) {
                 break;
             }
@@ -73,8 +73,7 @@ fn check<'a>(
 /// The one item that gives the column `name`, if every item's name is known.
 fn item_named<'a>(cx: &Context<'a>, items: &'a [Expr], name: &str) -> Option<&'a Expr> {
     let names: Vec<_> = items.iter().map(|it| cx.output_name(it)).collect::<Option<_>>()?;
-    let mut matching =
-        items.iter().zip(names).filter(|(_, it)| it.to_lowercase() == name.to_lowercase());
+    let mut matching = items.iter().zip(names).filter(|(_, it)| same_column(it, name));
     matching
         .next()
         .filter(|_| matching.next().is_none() && !name.contains(['.', '`']))
@@ -107,8 +106,7 @@ fn fix<'a>(
         "a later item of the `select` may read that name",
     )?;
     let is_renamed_again = |it: &Expr| {
-        id(it) != id(item)
-            && crate::syntax::string(it).is_some_and(|it| it.eq_ignore_ascii_case(new))
+        id(it) != id(item) && crate::syntax::string(it).is_some_and(|it| same_column(it, new))
     };
     require(
         !items.iter().any(is_renamed_again),
@@ -127,7 +125,7 @@ fn fix<'a>(
     require(
         alias.is_none()
             || change.cast.is_some()
-            || !later_words.any(|it| it.eq_ignore_ascii_case(&change.old)),
+            || !later_words.any(|it| same_column(it, &change.old)),
         "later code may read the old name",
     )?;
 
@@ -153,7 +151,7 @@ fn fix<'a>(
     }
     let (column, import) = cx.as_column(item)?;
     let keeps_name = change.cast.is_some()
-        && cx.column_name(item).or_else(|| cx.string_value(item)).as_deref() == Some(new)
+        && cx.named_column(item).as_deref() == Some(new)
         && !item.is_attribute_expr()
         && !item.is_subscript_expr();
     let alias =

@@ -3,7 +3,7 @@ use ruff_python_ast::{Expr, ExprContext};
 use crate::edit::{Attempt, Edit, Fix};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
-use crate::spark::{Ty, Work};
+use crate::spark::{Ty, Work, same_column};
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
@@ -14,7 +14,9 @@ pub fn check(cx: &Context) {
             cx.ancestors(id(chain.root)).any(|it| it.stmt().is_some_and(|it| it.is_try_stmt()))
                 && cx.guarded_range(id(chain.root)).is_some()
         });
-        for (index, step) in chain.steps.iter().enumerate().filter(|(_, it)| resolves_names(it)) {
+        for (index, step) in
+            chain.steps.iter().enumerate().filter(|(_, it)| it.member.resolves_names())
+        {
             let arguments = step
                 .arguments
                 .args
@@ -41,13 +43,6 @@ pub fn check(cx: &Context) {
     }
 }
 
-fn resolves_names(step: &SparkCall) -> bool {
-    matches!(
-        step.member.name,
-        "select" | "filter" | "withColumn" | "withColumns" | "orderBy" | "groupBy" | "agg"
-    )
-}
-
 fn bound_name<'a>(cx: &Context<'a>, column: &'a Expr, root: &str) -> Option<String> {
     let frame = match column {
         Expr::Attribute(it) => &it.value,
@@ -69,12 +64,8 @@ fn bound_name<'a>(cx: &Context<'a>, column: &'a Expr, root: &str) -> Option<Stri
 
 /// Whether the column `name` is the same one after `step`.
 fn keeps<'a>(cx: &Context<'a>, step: &SparkCall<'a>, name: &str) -> bool {
-    let differs = |expr: &'a Expr| {
-        cx.string_value(expr).is_some_and(|it| it.to_lowercase() != name.to_lowercase())
-    };
-    let plain = |item: &'a Expr| {
-        cx.column_name(item).or_else(|| cx.string_value(item)).filter(|it| !it.contains(['.', '*']))
-    };
+    let differs = |expr: &'a Expr| cx.string_value(expr).is_some_and(|it| !same_column(&it, name));
+    let plain = |item: &'a Expr| cx.named_column(item).filter(|it| !it.contains(['.', '*']));
     match (step.member.work, step.member.name) {
         (_, "checkpoint" | "localCheckpoint" | "withWatermark") => false,
         (work, name) if work.keeps_columns() || name == "groupBy" => true,
@@ -88,7 +79,7 @@ fn keeps<'a>(cx: &Context<'a>, step: &SparkCall<'a>, name: &str) -> bool {
         (_, "select") => {
             let names =
                 cx.items_of(*step).and_then(|it| it.iter().map(plain).collect::<Option<Vec<_>>>());
-            names.is_some_and(|it| it.iter().filter(|it| it.eq_ignore_ascii_case(name)).eq([name]))
+            names.is_some_and(|it| it.iter().filter(|it| same_column(it, name)).eq([name]))
         }
         _ => false,
     }

@@ -1,6 +1,6 @@
 //! `implicit-join-type` and `right-join`.
 
-use ruff_python_ast::OperatorPrecedence as Binds;
+use ruff_python_ast::{Expr, OperatorPrecedence as Binds};
 use ruff_text_size::Ranged;
 
 use crate::edit::{Attempt, Edit, Fix, require};
@@ -56,16 +56,27 @@ fn flip<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Attempt {
         Edit::replace(how.range(), cx.style().quoted("left")),
     ]);
     // Columns come in another order, which only an explicit list of them hides.
+    let has_star = |call: SparkCall<'a>| {
+        let arguments = cx.exprs_in(call.expr).skip_while(|it| it.start() < call.name.start());
+        let counts_rows =
+            |it: &Expr| cx.parent_expr(it).and_then(|it| cx.called_name(it)) == Some("count");
+        arguments.filter(|it| !counts_rows(it)).filter_map(string).any(|it| it.contains('*'))
+    };
     let is_explicit = |call: SparkCall<'a>| {
-        let has_star = cx
-            .exprs_in(call.expr)
-            .skip_while(|it| it.start() < call.name.start())
-            .filter_map(string)
-            .any(|it| it.contains('*'));
         let is_named = |it| {
             cx.output_name(it).is_some() && cx.reads(it, &Default::default()).opaque.is_empty()
         };
-        !has_star && cx.items_of(call).is_some_and(|items| items.iter().all(is_named))
+        !has_star(call) && cx.items_of(call).is_some_and(|items| items.iter().all(is_named))
+    };
+    let is_orderless = |agg: SparkCall<'a>| {
+        let is_plain = |item: &'a Expr| {
+            let mut functions = cx.exprs_in(item).filter_map(|it| cx.function_call(it));
+            cx.reads(item, &Default::default()).opaque.is_empty()
+                && item.is_call_expr()
+                && !functions.any(|(it, _)| it.shows_order() || it.name == "expr")
+        };
+        agg.name == "count"
+            || agg.name == "agg" && !has_star(agg) && agg.arguments.args.iter().all(is_plain)
     };
     // Of two frames with a shared origin, a bound column can mean only the left one's.
     let rest = cx.exprs_in(cx.chain_end(join.expr)).filter(|it| it.start() > join.expr.end());
@@ -75,25 +86,7 @@ fn flip<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Attempt {
         && match cx.next_call(join.expr) {
             Some(next) if next.name == "select" => is_explicit(next),
             Some(next) if next.member.name == "groupBy" => {
-                let is_orderless = |it| {
-                    cx.function_call(it).is_none_or(|(it, _)| {
-                        !matches!(
-                            it.name,
-                            "first" | "last" | "collect_list" | "collect_set" | "struct"
-                        )
-                    })
-                };
-                is_explicit(next)
-                    && cx.next_call(next.expr).is_some_and(|it| {
-                        it.name == "count"
-                            || it.name == "agg"
-                                && it
-                                    .arguments
-                                    .args
-                                    .iter()
-                                    .flat_map(|it| cx.exprs_in(it))
-                                    .all(is_orderless)
-                    })
+                is_explicit(next) && cx.next_call(next.expr).is_some_and(is_orderless)
             }
             _ => false,
         };

@@ -5,34 +5,8 @@ use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::words;
 use crate::rules::Context;
 
-const FILLER: &[&str] = &[
-    "a",
-    "an",
-    "the",
-    "of",
-    "to",
-    "in",
-    "on",
-    "by",
-    "with",
-    "and",
-    "from",
-    "into",
-    "as",
-    "it",
-    "all",
-    "now",
-    "then",
-    "column",
-    "columns",
-    "dataframe",
-    "df",
-    "data",
-    "rows",
-    "table",
-    "using",
-    "new",
-];
+const FILLER: &str = "a an the of to in on by with and from into as it all now then column columns \
+    dataframe df data rows table using new";
 
 /// A comment's word, and the words of code that say the same.
 const SYNONYMS: &[(&str, &[&str])] = &[
@@ -87,9 +61,16 @@ pub fn check(cx: &Context) {
                 .flat_map(|(_, it)| it.iter().copied());
             synonyms.chain([word.as_str()]).any(|word| code.iter().any(|it| stem(it) == stem(word)))
         };
-        let telling: Vec<_> =
-            words(text).into_iter().filter(|it| !FILLER.contains(&it.as_str())).collect();
-        if !telling.is_empty() && telling.iter().all(is_in_code) {
+        let telling: Vec<_> = words(text)
+            .into_iter()
+            .filter(|it| !FILLER.split(' ').any(|word| word == it))
+            .collect();
+        // Above a transformation that is only shown, a comment is the title of an example.
+        let is_title = stmt
+            .as_expr_stmt()
+            .and_then(|it| cx.spark_call(&it.value))
+            .is_some_and(|it| it.name == "show" && it.receiver.is_call_expr());
+        if !is_title && !telling.is_empty() && telling.iter().all(is_in_code) {
             let fix = Fix {
                 deletes_comment: true,
                 ..Edit::delete(cx.text.full_line_range(comment.start())).into()

@@ -3,7 +3,7 @@ use ruff_python_ast::{Expr, OperatorPrecedence as Binds};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
-use crate::spark::{Class, Ty};
+use crate::spark::{Class, Ty, same_column};
 use crate::syntax::{id, string};
 
 pub fn check(cx: &Context) {
@@ -54,36 +54,39 @@ fn is_renamed<'a>(cx: &Context<'a>, frame: &'a Expr) -> bool {
     is_appended || cx.next_call(frame).is_some_and(|it| it.name == "toDF")
 }
 
-fn fix<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Attempt {
-    let (function, arguments) =
-        cx.function_call(item).ok_or("no meaningful name can be derived for it")?;
-    let operand = arguments.args.first().filter(|_| arguments.len() == 1);
-    let column = operand.and_then(|it| cx.column_name(it).or(string(it).map(String::from)));
-    // Only the names of simple aggregates are regular enough to predict.
-    let generated = match (function.name, column.as_deref()) {
-        ("count", Some("*")) => Some("count(1)".to_string()),
-        (name @ ("sum" | "min" | "max" | "count" | "avg" | "mean"), Some(column))
+/// The name that Spark gives a simple aggregate. No others are regular enough to predict.
+fn generated_name<'a>(cx: &Context<'a>, item: &'a Expr) -> Option<String> {
+    let (function, arguments) = cx.function_call(item).filter(|(_, it)| it.len() == 1)?;
+    match (function.name, cx.named_column(arguments.args.first()?)?.as_str()) {
+        ("count", "*") => Some("count(1)".to_string()),
+        (name @ ("sum" | "min" | "max" | "count" | "avg" | "mean"), column)
             if !column.contains(['.', '`']) =>
         {
             Some(format!("{}({column})", name.replace("mean", "avg")))
         }
         _ => None,
+    }
+}
+
+/// The rename that follows `call` and gives `item`, and no other column, its name.
+fn rename_of<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Option<SparkCall<'a>> {
+    let (name, rename) = (generated_name(cx, item)?, cx.next_call(call.expr)?);
+    let (old, new) = (string(rename.argument("existing")?)?, string(rename.argument("new")?)?);
+    let is_apart = |other: &'a Expr| {
+        let own = cx.output_name(other).or_else(|| generated_name(cx, other));
+        own.map_or(is_generated(cx, other) && cx.called_name(other) != cx.called_name(item), |it| {
+            !same_column(&it, &name)
+        }) && (id(other) < id(item) || !cx.reads(other, &Default::default()).may_read(&new.into()))
     };
-    let renames = std::iter::successors(cx.next_call(call.expr), |it| cx.next_call(it.expr))
-        .take_while(|it| it.name == "withColumnRenamed");
-    let is_single =
-        call.arguments.args.iter().filter(|it| cx.source(it) == cx.source(item)).count() == 1;
+    let mut others = call.arguments.args.iter().filter(|it| id(*it) != id(item));
     let is_pivoted = cx.spark_call(call.receiver).is_some_and(|it| it.name == "pivot");
-    if let Some(rename) = renames.take(1).find(|it| {
-        generated.is_some() && it.argument("existing").and_then(string) == generated.as_deref()
-    }) && let Some(new) =
-        rename.argument("new").filter(|it| it.is_string_literal_expr() && is_single && !is_pivoted)
-        && call.arguments.args.iter().all(|it| {
-            id(it) <= id(item)
-                || !cx
-                    .reads(it, &Default::default())
-                    .may_read(&string(new).unwrap_or_default().into())
-        })
+    (old == name && !is_pivoted && others.all(is_apart)).then_some(rename)
+}
+
+fn fix<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Attempt {
+    let (function, _) = cx.function_call(item).ok_or("no meaningful name can be derived for it")?;
+    if let Some(rename) = rename_of(cx, call, item)
+        && let Some(new) = rename.argument("new")
     {
         return Ok(Fix::new([
             cx.append_call(item, &format!("alias({})", cx.source(new))),

@@ -1,7 +1,7 @@
 use ruff_python_ast::Expr;
 
 use crate::edit::{Attempt, require};
-use crate::rewrite::stages::Subjects;
+use crate::rewrite::stages::{Fit, Namer};
 use crate::rules::Context;
 use crate::semantic::{MODULE, Origin, Symbol};
 use crate::spark::Ty;
@@ -35,14 +35,16 @@ fn is_vague(name: &str) -> bool {
 fn fix<'a>(cx: &Context<'a>, symbol: &Symbol<'a>, value: &'a Expr) -> Attempt {
     require(symbol.bindings.len() == 1, "it holds different frames at different times")?;
     let chain = cx.spark_call(value).filter(|it| it.is_step()).map(|it| cx.chain_ending_in(it));
-    let mut names = match &chain {
-        Some(chain) => Subjects::of(cx, chain.root).names(cx, &chain.steps),
+    let names = match &chain {
+        Some(chain) => {
+            let namer = Namer::of(cx, chain);
+            // `filtered_df` says no more than `df2`.
+            let says_more = |(fit, name): &(Fit, String)| {
+                *fit == Fit::Telling || *fit == Fit::Plain && !name.ends_with("_df")
+            };
+            namer.names(0..chain.steps.len()).filter(says_more).map(|(_, it)| it).collect()
+        }
         None => cx.subject_of(value).into_iter().flat_map(|it| [format!("{it}_df"), it]).collect(),
     };
-    // `selected_df` says no more than `df2`.
-    names.retain(|it| {
-        chain.is_none()
-            || !it.ends_with("ed_df") && !it.ends_with("columns") && !it.starts_with("selected")
-    });
     cx.rename(symbol, names)
 }

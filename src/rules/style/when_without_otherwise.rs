@@ -1,8 +1,6 @@
-use ruff_python_ast::Expr;
-
 use crate::edit::Fix;
 use crate::rules::Context;
-use crate::spark::{Class, Ty};
+use crate::spark::Ty;
 
 pub fn check(cx: &Context) {
     let is_when = |it| {
@@ -21,11 +19,10 @@ pub fn check(cx: &Context) {
             .function_call(chain)
             .and_then(|(_, it)| it.args.get(1))
             .is_some_and(|it| cx.column_key(it).is_some() || cx.column_name(it).is_some());
-        if !goes_on
-            && is_finished
-            && !is_mask
-            && !cx.outer_columns(chain).any(|it| skips_nulls(cx, it))
-        {
+        // Where nulls are skipped, the null is the point.
+        let mut functions = cx.outer_columns(chain).filter_map(|it| cx.function_call(it));
+        let is_skipped = functions.any(|(it, _)| it.skips_nulls());
+        if !goes_on && is_finished && !is_mask && !is_skipped {
             let fix = Fix::from(cx.append_call(chain, "otherwise(None)"));
             let risk = (!cx.is_name_hidden(chain))
                 .then_some("changes the name that Spark generates for the column");
@@ -36,12 +33,4 @@ pub fn check(cx: &Context) {
             );
         }
     }
-}
-
-/// Here the null is the point.
-fn skips_nulls<'a>(cx: &Context<'a>, expr: &'a Expr) -> bool {
-    cx.function_call(expr).is_some_and(|(it, _)| {
-        it.class == Class::Aggregate
-            || matches!(it.name, "coalesce" | "concat_ws" | "greatest" | "least" | "array")
-    })
 }

@@ -168,7 +168,7 @@ fn callers<'a>(cx: &Context<'a>, udf: &mut Udf<'a>, parameters: &Parameters) -> 
 /// The Spark type of a call's argument, from the expression or from the frame's schema.
 fn argument_type<'a>(cx: &Context<'a>, call: &'a Expr, index: usize) -> Option<String> {
     let argument = call.as_call_expr()?.arguments.args.get(index)?;
-    match cx.column_name(argument).or_else(|| cx.string_value(argument)) {
+    match cx.named_column(argument) {
         Some(name) => cx.type_of_column(cx.consumer(call)?.receiver, &name),
         None => cx.data_type(argument).filter(|_| cx.ty(argument) == Ty::Column),
     }

@@ -13,6 +13,7 @@ use crate::rewrite::wording::{column_words, telling};
 use crate::rules::Context;
 use crate::semantic::Origin;
 use crate::settings::Version;
+use crate::spark::folded;
 use crate::syntax::{id, unwind};
 
 const WITH_COLUMNS: Version = Version(3, 3);
@@ -52,7 +53,7 @@ fn projection<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof) -> (Projecti
     };
     let are_new = proof.names.as_ref().zip(before.and_then(|it| cx.columns_of(it))).is_some_and(
         |(names, columns)| {
-            let lowered = |names: &[String]| names.iter().map(|it| it.to_lowercase()).collect_vec();
+            let lowered = |names: &[String]| names.iter().map(|it| folded(it)).collect_vec();
             let (names, columns) = (lowered(names), lowered(&columns));
             names.iter().all_unique()
                 && !names.iter().any(|it| columns.contains(it) || it.contains(['.', '`']))
@@ -151,22 +152,13 @@ fn filters<'a>(cx: &Context<'a>, each: &Loop<'a>, stmt: &'a StmtFor) -> Option<V
             cx.operand(&choice.test, Binds::And)
         });
     }
-    let is_local = |name: &'a Expr| {
-        cx.scopes
-            .symbol(name)
-            .is_none_or(|it| !cx.is_read_outside(it, stmt.range()) && !it.is_assigned_elsewhere)
-    };
-    let needs_own_scope = |it: &'a Expr| {
-        matches!(it, Expr::Named(_) | Expr::Yield(_) | Expr::Await(_)) || cx.is_builtin(it, "super")
-    };
     let whole = TextRange::new(stmt.start(), cx.logical_line(each.writes[0].key.start()).end());
     let is_movable = |it: &TextRange| {
         cx.starts_line(it.start()) || each.writes[0].value.range().contains_range(*it)
     };
     let fits = block.len() == 1
         && each.writes.len() == 1
-        && cx.exprs_in(&*stmt.target).all(is_local)
-        && !cx.exprs_in(stmt).any(needs_own_scope)
+        && cx.fits_comprehension(stmt)
         && cx.comments_in(whole).iter().all(is_movable);
     fits.then_some(filters)
 }

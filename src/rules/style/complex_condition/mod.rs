@@ -63,6 +63,8 @@ fn fix<'a>(
         "it has too many clauses for a name each; build them from a list or group them",
     )?;
     require(cx.is_pure(condition), "a clause calls code that may have an effect")?;
+    let mut repeated = clauses.iter().duplicates_by(|it| cx.source(**it));
+    require(repeated.all(|it| cx.is_repeatable(it)), "two clauses that look alike are random")?;
     let line = cx.line_to_hoist_above(condition)?;
     let scope = cx.scopes.scope_of(id(condition));
     let candidates = distinct.iter().map(|it| naming::names(cx, it)).collect_vec();

@@ -1,12 +1,14 @@
-//! Where to cut a chain: the cheapest partition, where mixing kinds of work is what costs.
+//! Where to cut a chain: the cheapest partition, where mixed work and poor names are what costs.
+
+use std::ops::Range;
 
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::purpose;
+use crate::rewrite::stages::{Fit, purpose};
 use crate::rewrite::wording::words;
 use crate::rules::Context;
-use crate::semantic::{Chain, SparkCall};
+use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 
 const STAGE: usize = 20;
@@ -16,18 +18,35 @@ const MIXED: usize = 14;
 /// A select, a sort or a rename finishes the work before it, and is poor at opening a stage.
 const WEAK_START: usize = 12;
 const NO_REAL_WORK: usize = 10;
-const CUT_IN_A_RUN: usize = 8;
+const CUT_IN_A_RUN: usize = 12;
+/// A column that is made to be filtered on belongs with its filter.
+const CUT_BEFORE_ITS_FILTER: usize = 18;
 /// The author's comment marks a seam.
 const NO_COMMENT_AT_CUT: usize = 6;
+const PLAIN_NAME: usize = 6;
+const VAGUE_NAME: usize = 24;
 
-pub type Stage<'c, 'a> = &'c [SparkCall<'a>];
-
-pub fn stages<'c, 'a>(
+/// `fit` tells how well a stage can be named, if at all. The last stage needs no name.
+pub fn stages<'a>(
     cx: &Context<'a>,
-    chain: &'c Chain<'a>,
+    steps: &[SparkCall<'a>],
     limit: usize,
-) -> Option<Vec<Stage<'c, 'a>>> {
-    let steps = &chain.steps[..];
+    fit: impl Fn(Range<usize>) -> Option<Fit>,
+) -> Option<Vec<Range<usize>>> {
+    let naming = |stage: Range<usize>| {
+        if stage.end == steps.len() {
+            return Some(0);
+        }
+        // A vague name is no reason to cut, so other work must start there.
+        let [before, after] = [stage.end - 1, stage.end].map(|at| purpose(&steps[at]));
+        let is_turn = after != before && after.is_some_and(|it| it != Work::Derive);
+        match fit(stage.clone())? {
+            Fit::Telling => Some(0),
+            Fit::Plain if stage.len() == 1 => Some(3 * PLAIN_NAME),
+            Fit::Plain => Some(PLAIN_NAME),
+            Fit::Vague => (is_turn || before == Some(Work::Join)).then_some(VAGUE_NAME),
+        }
+    };
     // The cheapest way to end a stage before each step, and where that stage starts.
     let mut best: Vec<Option<(usize, usize)>> = vec![Some((0, 0))];
     for end in 1..=steps.len() {
@@ -37,18 +56,21 @@ pub fn stages<'c, 'a>(
             || steps[end - 1].member.result == Ty::DataFrame && !splits_renames();
         let starts =
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
-        let options =
-            starts.filter_map(|start| Some((best[start]?.0 + cost(cx, steps, start, end), start)));
+        let options = starts.filter_map(|start| {
+            Some((best[start]?.0 + cost(cx, steps, start, end) + naming(start..end)?, start))
+        });
         best.push(options.min());
     }
     let (mut stages, mut end) = (Vec::new(), steps.len());
     while end > 0 {
         let (_, start) = best[end]?;
-        stages.push(&steps[start..end]);
+        stages.push(start..end);
         end = start;
     }
     stages.reverse();
-    Some(stages)
+    let arbitrary =
+        stages[1..].iter().filter(|it| is_arbitrary(cx, &steps[it.start - 1], &steps[it.start]));
+    (arbitrary.count() < 2).then_some(stages)
 }
 
 /// The number of calls, in which renames in a row are one: they are a table, not steps to follow.
@@ -59,28 +81,28 @@ pub fn length(steps: &[SparkCall]) -> usize {
         .count()
 }
 
-/// How many cuts fall between two derivations that have nothing to do with each other.
-pub fn arbitrary<'a>(cx: &Context<'a>, stages: &[Stage<'_, 'a>]) -> usize {
-    let seams = stages.iter().tuple_windows().map(|(a, b)| (&a[a.len() - 1], &b[0]));
-    let is_in_run = |(a, b): &(&SparkCall, &SparkCall)| {
-        a.member.work == Work::Derive && b.member.work == Work::Derive
-    };
-    let is_marked = |a: &SparkCall, b: &SparkCall| {
-        !cx.comments_in(TextRange::new(a.expr.end(), b.name.start())).is_empty()
-    };
-    seams.filter(is_in_run).filter(|(a, b)| !is_marked(a, b) && cut_in_a_run(cx, a, b) > 0).count()
+/// Whether a cut falls between two derivations, with no comment or dependency to explain it.
+fn is_arbitrary<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> bool {
+    [before, after].iter().all(|it| it.member.work == Work::Derive)
+        && cx.comments_in(TextRange::new(before.expr.end(), after.name.start())).is_empty()
+        && seam(cx, before, after) > 0
 }
 
 /// A run is best cut where a step builds on the one before, and worst between two of a family.
-fn cut_in_a_run<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> usize {
+fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> usize {
     let name = |step: &SparkCall<'a>| cx.string_value(step.argument("colName")?);
-    let Some((old, new)) = name(before).zip(name(after)) else { return CUT_IN_A_RUN };
-    let builds_on_it = after
-        .argument("col")
-        .is_some_and(|it| cx.reads(it, &Default::default()).may_read(&old.as_str().into()));
-    match words(&old).iter().any(|it| it.len() > 2 && words(&new).contains(it)) {
-        true => 3 * CUT_IN_A_RUN,
-        false if builds_on_it => 0,
+    let old = name(before);
+    let builds_on_it = |parameter| {
+        let found = after.argument(parameter).zip(old.as_deref());
+        found.is_some_and(|(it, old)| cx.reads(it, &Default::default()).may_read(&old.into()))
+    };
+    if before.member.work != after.member.work {
+        return usize::from(builds_on_it("condition")) * CUT_BEFORE_ITS_FILTER;
+    }
+    let Some((old, new)) = old.as_ref().zip(name(after)) else { return CUT_IN_A_RUN };
+    match words(old).iter().any(|it| it.len() > 2 && words(&new).contains(it)) {
+        true => 2 * CUT_IN_A_RUN,
+        false if builds_on_it("col") => 0,
         false => CUT_IN_A_RUN,
     }
 }
@@ -107,11 +129,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         let gap = cx.comments_in(TextRange::new(before.expr.end(), first.name.start()));
         let is_final_select = first.member.work == Work::Select && end == steps.len();
         cost += usize::from(purpose(first).is_none() && !is_final_select) * WEAK_START
-            + if before.member.work == first.member.work {
-                cut_in_a_run(cx, before, first)
-            } else {
-                0
-            }
+            + seam(cx, before, first)
             + usize::from(!gap.iter().any(|it| cx.starts_line(it.start()))) * NO_COMMENT_AT_CUT;
     }
     cost

@@ -7,7 +7,7 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Attempt, Fix, require};
-use crate::rewrite::stages::Subjects;
+use crate::rewrite::stages::Namer;
 use crate::rules::Context;
 use crate::semantic::{Chain, SparkCall};
 use crate::syntax::{id, unwind};
@@ -34,17 +34,18 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
         "a pragma on its line would cover only one stage",
     )?;
 
-    let stages = cuts::stages(cx, chain, limit).ok_or("its calls cannot be separated")?;
-    require(
-        cuts::arbitrary(cx, &stages) < 2,
-        "it is a list of unrelated columns, and stages would have no meaning; write one `select`",
-    )?;
-    let (subjects, scope) =
-        (Subjects::of(cx, chain.root), cx.scopes.scope_of(id(cx.statement(id(last)))));
-    let named =
-        stages[..stages.len() - 1].iter().map(|stage| cx.fresh(subjects.names(cx, stage), scope));
-    let (names, claims): (Vec<_>, Vec<_>) =
-        named.collect::<Option<_>>().ok_or("no meaningful name is free for a stage")?;
+    let (namer, scope) = (Namer::of(cx, chain), cx.scopes.scope_of(id(cx.statement(id(last)))));
+    let best = |stage| namer.names(stage).find(|(_, name)| cx.is_free(name, scope));
+    let unnamed =
+        "no split gives stages with meaningful names; a list of columns reads best as one `select`";
+    let cuts = cuts::stages(cx, &chain.steps, limit, |it| Some(best(it)?.0)).ok_or(unnamed)?;
+    let (mut names, mut claims) = (Vec::new(), Vec::new());
+    for stage in &cuts[..cuts.len() - 1] {
+        let (_, name) = best(stage.clone()).ok_or(unnamed)?;
+        claims.push(cx.claim(&name, scope));
+        names.push(name);
+    }
+    let stages = cuts.into_iter().map(|it| &chain.steps[it]).collect_vec();
 
     let is_whole_value = cx.parent_expr(chain.whole).is_none();
     let opening = cx.comments_above(last.start()).take_while(|it| line.contains(it.start())).last();

@@ -9,7 +9,10 @@ use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::semantic::MODULE;
 use crate::spark::Ty;
-use crate::syntax::{number, string};
+use crate::syntax::{id, number, string};
+
+/// With this many values for one column, a statement is a table.
+const TABLE_ROWS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
@@ -46,15 +49,12 @@ pub fn check(cx: &Context) {
     if cx.around.is_test() {
         return;
     }
-    let mut uses =
-        cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition)).collect_vec();
-    // `when(day < 10, concat("0", day))` pads; it is no business rule.
-    uses.retain(|it| {
-        it.value != "10"
-            || !cx
-                .parent_expr(it.condition)
-                .is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
-    });
+    let uses = cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition));
+    let mut uses = uses.filter(|it| !is_padding(cx, it) && !is_exploring(cx, it)).collect_vec();
+    // The cases of one long `when` are a table, which names would only make harder to read.
+    let ladder = |it: &Use| (id(cx.statement(id(it.condition))), it.subject.clone(), it.kind);
+    let rungs = uses.iter().map(|it| (ladder(it), it.value.clone())).unique().counts_by(|it| it.0);
+    uses.retain(|it| it.kind == Kind::List || rungs[&ladder(it)] < TABLE_ROWS);
     // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
     let mut groups = uses
         .iter()
@@ -97,6 +97,18 @@ pub fn check(cx: &Context) {
             );
         }
     }
+}
+
+/// `when(day < 10, concat("0", day))` pads; it is no business rule.
+fn is_padding(cx: &Context, literal: &Use) -> bool {
+    let outer = cx.parent_expr(literal.condition).filter(|_| literal.value == "10");
+    outer.is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
+}
+
+/// A notebook's look at some rows is thrown away with its output.
+fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let step = cx.consumer(literal.condition).filter(|_| cx.program.is_notebook);
+    step.is_some_and(|it| cx.statement(id(it.expr)).is_expr_stmt() && cx.is_only_inspected(it.expr))
 }
 
 /// Defines the constant ahead of its first use, whose explanation moves with it.

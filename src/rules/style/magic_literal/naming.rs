@@ -42,9 +42,13 @@ pub fn candidates<'a>(
     let is_equality = first.role.family() == Role::Equal;
     let unqualified = match role {
         Some(Role::Unequal) if is_filtered(cx, first) => format!("excluded_{plain}"),
-        _ if is_equality && column.ends_with("_length") => plain.clone(),
-        _ if is_equality && first.kind != Kind::List => format!("target_{plain}"),
         _ => plain.clone(),
+    };
+    // The column cannot say what the code in `gender == 2` stands for, nor what `n > 5` is about.
+    let is_code = is_equality && first.kind != Kind::List && !column.ends_with("_length");
+    let unqualified = match first.value.as_str() {
+        "1900-01-01" | "9999-12-31" if is_code => Some(format!("{column}_placeholder")),
+        _ => Some(unqualified).filter(|_| !is_code && !is_faint(column)),
     };
     let mut names = Vec::new();
     let [label, purposes @ ..] = contexts(cx, first);
@@ -55,16 +59,18 @@ pub fn candidates<'a>(
             && rivals.iter().filter(|it| contexts(cx, it[0])[index] == word).count() == 1;
         let word = word.filter(|_| is_shared && is_own)?;
         let rest = plain.split('_').filter(|part| !word.split('_').contains(part)).join("_");
-        (!rest.is_empty() && word != *column).then(|| format!("{word}_{rest}"))
+        let name = format!("{word}_{rest}");
+        (!rest.is_empty() && word != *column && name.len() <= 36).then_some(name)
     };
     let labelled = qualified((0, label));
     if rivals.len() == 1 {
         names.extend(labelled.clone().filter(|_| is_equality));
-        names.push(unqualified);
+        names.extend(unqualified);
     }
     if let ([a, b], Some(role @ (Role::Above | Role::Below))) = (rivals, role)
         && a.iter().all(|it| b.iter().all(|other| it.role != other.role))
         && is_range(a[0], b[0])
+        && !is_faint(column)
     {
         let ends = if first.kind == Kind::Date {
             ["start", "end"]
@@ -74,8 +80,13 @@ pub fn candidates<'a>(
         names.push(format!("{column}_{}", ends[usize::from(role == Role::Below)]));
     }
     names.extend(labelled);
-    names.extend((1..).zip(purposes).filter_map(qualified));
+    names.extend((1..).zip(purposes).filter(|_| !is_code).filter_map(qualified));
     names.iter().map(|name| name.to_uppercase()).collect()
+}
+
+fn is_faint(column: &str) -> bool {
+    column.len() < 3
+        || matches!(column, "idx" | "index" | "value" | "val" | "count" | "cnt" | "type")
 }
 
 /// Whether two thresholds enclose values, the one that they must exceed being the smaller.

@@ -1,0 +1,148 @@
+//! Names for stages that change what a row is: aggregations, joins, unions and the user's own steps.
+
+use itertools::Itertools;
+use ruff_python_ast::Expr;
+use ruff_python_ast::helpers::map_callable;
+
+use super::{After, Before, Phrases, Plain, Telling, Vague, Whole, adjective};
+use crate::rewrite::wording::{family, plural, shared_words, snake};
+use crate::semantic::{Model, SparkCall};
+use crate::spark::{Ty, Work};
+
+pub fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+    let labels = |step: &SparkCall<'a>| -> Option<Vec<_>> {
+        cx.items_of(*step)?.iter().map(|it| cx.column_label(it)).collect()
+    };
+    let is_grouping =
+        |it: &&SparkCall| it.member.work == Work::Group && it.member.on == Ty::DataFrame;
+    let keys = steps.iter().rfind(is_grouping).and_then(labels).unwrap_or_default();
+    let keys = keys.iter().map(|it| it.strip_suffix("_id").unwrap_or(it)).collect_vec();
+    let by =
+        matches!(keys.len(), 1..=3).then(|| keys.join(if keys.len() == 2 { "_and_" } else { "_" }));
+
+    let last = &steps[steps.len() - 1];
+    let measures = match last.member.name {
+        "agg" => labels(last).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    let is_sum = |item: &'a Expr| cx.exprs_in(item).any(|it| cx.called_name(it) == Some("sum"));
+    let summary = match last.member.name {
+        "count" => "counts",
+        "sum" => "totals",
+        "agg" if last.arguments.args.iter().all(is_sum) => "totals",
+        _ => "stats",
+    };
+    let mut telling = Vec::new();
+    if let Some(pivot) = steps.iter().find(|it| it.member.name == "pivot") {
+        let column = pivot.argument("pivot_col").and_then(|it| cx.column_label(it));
+        telling.extend(column.map(|it| After(format!("pivoted_by_{it}"))));
+        telling.push(Before("pivoted".into()));
+    }
+    if let ([key], "counts") = (&keys[..], summary) {
+        telling.push(Whole(format!("{key}_counts")));
+    }
+    let measure = match &measures[..] {
+        [one] => Some(one.clone()),
+        several => family(several)
+            .map(|it| plural(&it))
+            .or(shared_words(several).map(|it| format!("{it}_{summary}"))),
+    };
+    if let Some(by) = &by {
+        telling.extend(measure.iter().map(|it| Whole(format!("{it}_by_{by}"))));
+        let is_all = summary != "stats" && measures.len() != 1;
+        telling.extend(is_all.then(|| Whole(format!("{summary}_by_{by}"))));
+        telling.push(After(format!("by_{by}")));
+    }
+    match (&measures[..], measure) {
+        ([one], _) => {
+            telling.extend(quantities(one).map(Whole).or(Some(After(format!("with_{one}")))))
+        }
+        (_, shared) => telling.extend(shared.map(Whole)),
+    }
+    let mut plain = Vec::from_iter((summary != "stats").then(|| After(summary.into())));
+    plain.extend(by.map(|by| Whole(format!("{summary}_by_{by}"))));
+    plain.extend((summary == "counts").then(|| Whole("group_counts".into())));
+    plain.push(Before("aggregated".into()));
+    telling
+        .into_iter()
+        .map(|it| (Telling, it))
+        .chain(plain.into_iter().map(|it| (Plain, it)))
+        .collect()
+}
+
+/// `region_counts` for a frame with one `region_count` in each row.
+fn quantities(measure: &str) -> Option<String> {
+    let is_quantity = |word| matches!(word, "count" | "total" | "sum" | "avg" | "mean" | "median");
+    let (first, rest) = measure.split_once('_')?;
+    let last = rest.rsplit('_').next()?;
+    (is_quantity(first) || is_quantity(last)).then(|| plural(measure))
+}
+
+pub fn joins<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+    let sides = steps.iter().map(|step| {
+        let how = cx.join_type(*step).unwrap_or_default();
+        let link = match how {
+            _ if how.contains("anti") => "without",
+            _ if how.contains("semi") => "in",
+            _ => "with",
+        };
+        Some((link, brought_by(cx, step.argument("other")?)?))
+    });
+    let mut phrases = Phrases::new();
+    match &sides.collect_vec()[..] {
+        [] => return phrases,
+        [Some((link, other))] => phrases.push((Telling, After(format!("{link}_{other}")))),
+        [Some((link, first)), Some((same, second))] if link == same && first != second => {
+            phrases.push((Telling, After(format!("{link}_{first}_and_{second}"))))
+        }
+        _ => {}
+    }
+    let only_filter = steps.iter().all(|it| cx.only_filters(*it));
+    let are_lookups =
+        steps.iter().all(|it| cx.join_type(*it).is_some_and(|it| it.starts_with("left")));
+    phrases.push(match steps.len() {
+        _ if only_filter => adjective(Plain, "filtered"),
+        1 => adjective(Vague, "joined"),
+        _ if are_lookups => adjective(Plain, "enriched"),
+        _ => adjective(Plain, "joined"),
+    });
+    phrases
+}
+
+/// What a join adds: the one value that the other side computes, or else its subject.
+fn brought_by<'a>(cx: &Model<'a>, other: &'a Expr) -> Option<String> {
+    let computed = cx.spark_call(other).filter(|it| matches!(it.member.name, "select" | "agg"));
+    let value = computed.and_then(|it| match cx.items_of(it)? {
+        [only] if cx.called_name(only) == Some("alias") => cx.column_label(only),
+        _ => None,
+    });
+    value.or_else(|| cx.subject_of(other))
+}
+
+pub fn unions(steps: &[SparkCall]) -> Phrases {
+    let word = steps.first().map(|step| match step.member.name {
+        "union" | "unionByName" => "combined",
+        "intersect" | "intersectAll" => "common",
+        _ => "remaining",
+    });
+    Vec::from_iter(word.map(|it| adjective(Telling, it)))
+}
+
+/// A function that is named for what it adds also names its result.
+pub fn custom<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+    let named = |step: &SparkCall<'a>| {
+        let function = map_callable(step.argument("func")?);
+        let function = function.as_lambda_expr().map_or(function, |it| map_callable(&it.body));
+        let name = snake(cx.source(function).rsplit('.').next()?);
+        let (verb, object) = name.split_once('_')?;
+        let link = match verb {
+            "with" | "add" | "append" | "assign" | "compute" | "calculate" | "join" => "with",
+            "remove" | "drop" | "exclude" => "without",
+            _ => return None,
+        };
+        Some(After(format!("{link}_{object}")))
+    };
+    let fit = if steps.len() == 1 { Telling } else { Plain };
+    let last = steps.last().and_then(named).map(|it| (fit, it));
+    last.into_iter().chain(steps.first().map(|_| adjective(Vague, "transformed"))).collect()
+}

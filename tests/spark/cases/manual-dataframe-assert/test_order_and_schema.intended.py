@@ -1,0 +1,1 @@
+result = {"equal": True, "another value": False, "another order": True, "another type": False}

@@ -64,4 +64,10 @@ def check(trips, stations_with_a_long_name):
         stations_with_a_long_name.select("station_id").distinct(),
         trips.select("start_station").distinct(),
     )
+
+
+assert trips.isStreaming, (
+    "a message that is too long for one line, whether it stands beside its test or on a line below it"
+)
+ordered = trips.orderBy("started_at", ascending=False)
 # left at 60: backslash-continuation Person(Some("the statement is too long for one line, and takes no parentheses on every Python that it may run on"))

@@ -8,13 +8,13 @@ from transforms.api import Input, Output, transform_df
 
 
 def annotated(loans: DataFrame, members):
-    complete_loans = loans.dropna().distinct()
-    return complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+    non_null_loans = loans.dropna().distinct()
+    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def proved_by_a_later_use(loans, members):
-    complete_loans = loans.dropna().distinct()
-    kept = complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+    non_null_loans = loans.dropna().distinct()
+    kept = non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
     return kept.dropDuplicates()
 
 
@@ -23,8 +23,8 @@ def load_loans():
 
 
 def from_a_helper(members):
-    complete_loans = load_loans().dropna().distinct()
-    return complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+    non_null_loans = load_loans().dropna().distinct()
+    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 class Job:
@@ -32,22 +32,22 @@ class Job:
         self.loans = spark.read.parquet("loans")
 
     def run(self, members):
-        complete_loans = self.loans.dropna().distinct()
-        return complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+        non_null_loans = self.loans.dropna().distinct()
+        return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 @transform_df(Output("out"), loans=Input("loans"))
 def foundry(loans, members):
-    complete_loans = loans.dropna().distinct()
-    return complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+    non_null_loans = loans.dropna().distinct()
+    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def glue(context: GlueContext, members):
     dynamic = context.create_dynamic_frame.from_catalog("db", "loans")
     dynamic.filter(f).join(a).union(b).repartition(2).coalesce(1).filter(g)
     loans = dynamic.toDF()
-    complete_loans = loans.dropna().distinct()
-    return complete_loans.join(members).fillna(0).sample(0.1).limit(5)
+    non_null_loans = loans.dropna().distinct()
+    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def rebound_to_pandas(loans: DataFrame, members):

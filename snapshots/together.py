@@ -34,8 +34,8 @@ def aligned(loans):
 
 def headers(loans, members):
     if members:
-        complete_loans = loans.dropna().distinct()
-        loans_with_members = complete_loans.join(members, "id", "left")
+        non_null_loans = loans.dropna().distinct()
+        loans_with_members = non_null_loans.join(members, "id", "left")
         top = loans_with_members.groupBy("a").count().limit(9)
     elif loans and members:
         pass

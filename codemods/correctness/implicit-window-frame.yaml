@@ -16,6 +16,24 @@ examples:
           .rangeBetween(Window.unboundedPreceding, Window.currentRow)
       )
       payments = payments.withColumn("balance", F.sum("amount").over(by_day))
+  - about: Aggregates that share a window with a ranking function get one of their own
+    before: |
+      def standings(games):
+          season = Window.partitionBy("team").orderBy("day")
+          return games.select(
+              F.row_number().over(season).alias("game"),
+              F.sum("goals").over(season).alias("scored"),
+              F.sum("points").over(season).alias("earned"),
+          )
+    after: |
+      def standings(games):
+          season = Window.partitionBy("team").orderBy("day")
+          running_season = season.rangeBetween(Window.unboundedPreceding, Window.currentRow)
+          return games.select(
+              F.row_number().over(season).alias("game"),
+              F.sum("goals").over(running_season).alias("scored"),
+              F.sum("points").over(running_season).alias("earned"),
+          )
 leaves:
   - because: Ranking functions, `lag` and `lead` take no frame.
     code: |

@@ -22,6 +22,27 @@ examples:
           }
       )
       orders = orders.withColumn("tax", F.col("total") / 5)
+  - about: Each comment stays with its column
+    before: |
+      def tidy(calls):
+          # as dialled
+          calls = calls.withColumn("number", F.trim("raw_number"))
+          # billed by the minute
+          calls = calls.withColumn("minutes", F.ceil(F.col("seconds") / 60))
+          calls = calls.withColumn("day", F.to_date("started_at"))
+          return calls
+    after: |
+      def tidy(calls):
+          calls = calls.withColumns(
+              {
+                  # as dialled
+                  "number": F.trim("raw_number"),
+                  # billed by the minute
+                  "minutes": F.ceil(F.col("seconds") / 60),
+                  "day": F.to_date("started_at"),
+              }
+          )
+          return calls
 leaves:
   - because: Each step reads the one before.
     code: |

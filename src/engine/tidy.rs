@@ -80,7 +80,7 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             .map(|it| it.trim().trim_end_matches(['\\', ' ']))
             .collect::<FxHashSet<_>>()
     });
-    let width = rewriter.around.settings.line_length;
+    let width = rewriter.line_length();
     let edits = rewriter
         .text
         .universal_newlines()
@@ -111,7 +111,14 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
                 && logical.end() > range.end()
                 && is_element(rewriter, range)
             {
-                (range, layout.element(rewriter.source(range), indentation)?)
+                (
+                    range,
+                    layout.element(
+                        rewriter.source(range),
+                        indentation,
+                        rewriter.text[line.end().to_usize()..].trim_start(),
+                    )?,
+                )
             } else if !is_magic && is_short && !rewriter.source(logical).contains("\\\n") {
                 (
                     logical,

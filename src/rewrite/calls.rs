@@ -92,7 +92,8 @@ impl<'a> Rewriter<'a> {
     pub fn dict_of(&self, entries: &[(&'a Expr, &'a Expr)], range: TextRange) -> String {
         let comments = |from, to| -> String {
             let trails = |comment: &TextRange| {
-                !self.text.contains_line_break(TextRange::new(from, comment.start()))
+                !self.starts_line(comment.start())
+                    && !self.text.contains_line_break(TextRange::new(from, comment.start()))
             };
             let comments = self.comments_in(TextRange::new(from, to)).iter();
             comments

@@ -47,11 +47,15 @@ impl<'a> Rewriter<'a> {
         self.around.settings.target.version >= version
     }
 
+    pub fn line_length(&self) -> usize {
+        self.around.settings.line_length.unwrap_or(self.program.line_length)
+    }
+
     pub fn layout(&self) -> Layout<'a> {
         let (model, settings) = (self.model, self.around.settings);
         Layout {
             unit: &model.style().indent,
-            width: settings.line_length,
+            width: self.line_length(),
             can_bracket_with: settings.python_floor() >= Version(3, 9),
             is_module: Box::new(move |name| model.is_module(name)),
         }

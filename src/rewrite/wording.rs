@@ -14,7 +14,7 @@ const FILLER: &str = "df dfs sdf ddf pdf dyf dataframe frame spark tmp temp self
 const VAGUE: &str = "data dataset result results res out output input new old final table path \
     file name main run process transform init call execute left right side other joined merged \
     filtered raw ret my session column columns names condition simple base full all sorted the it \
-    prep union combined zip row col rn aux csv tsv json parquet array struct filter";
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded";
 
 /// Verbs that open a function's name and are not part of its subject.
 const VERBS: &str = "get load read create build make add with compute calculate calc extract \
@@ -179,8 +179,11 @@ impl<'a> Model<'a> {
                         self.subject_of(call.arguments.args.first()?)
                     }
                     None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
-                    None => object_of(self.source(&*call.func).rsplit('.').next()?)
-                        .or_else(|| self.source_name(call.arguments.args.first()?)),
+                    None => object_of(self.source(&*call.func).rsplit('.').next()?).or_else(|| {
+                        self.source_name(call.arguments.args.first().filter(|it| {
+                            self.ty(it) == Ty::Plain || self.ty(it) == Ty::DataFrame
+                        })?)
+                    }),
                 },
                 _ => None,
             })

@@ -4,18 +4,13 @@ mod version;
 
 pub use version::Version;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub target: Target,
     /// The oldest Python that the project declares, where it does.
     pub python: Option<Version>,
-    pub line_length: usize,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { target: Target::default(), python: None, line_length: 88 }
-    }
+    /// `None` leaves it to each file.
+    pub line_length: Option<usize>,
 }
 
 impl Settings {

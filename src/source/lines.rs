@@ -1,10 +1,25 @@
-//! Comparing two texts line by line.
+//! Texts as lines: how long they are, and how two texts differ.
 
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 /// With more lines than this on one side only, searching among them takes noticeable time.
 const MANY_CHANGES: usize = 1000;
+
+/// 88, or 100 or 120 if many lines need it and hardly any go beyond, as under a formatter.
+pub(super) fn observed_limit(text: &str) -> usize {
+    const LIMITS: [usize; 3] = [88, 100, 120];
+    let (mut beyond, mut start) = ([0; 3], 0);
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+        beyond
+            .iter_mut()
+            .zip(LIMITS)
+            .for_each(|(count, limit)| *count += usize::from(end - start > limit));
+        start = end + 1;
+    }
+    let is_kept = |(_, count): &(usize, usize)| beyond[0] >= 5 && count * 8 <= beyond[0];
+    LIMITS.into_iter().zip(beyond).find(is_kept).map_or(LIMITS[0], |(limit, _)| limit)
+}
 
 /// A patience diff. Where much has changed, lines that cannot match are left out of the search, which
 /// keeps it near linear at the price of placing some blank lines less well.

@@ -114,6 +114,7 @@ impl<'a> Document<'a> {
                 counts_file_lines: !is_json,
             });
         }
+        program.line_length = lines::observed_limit(&program.text);
         Self { text, slots, is_json, program }
     }
 

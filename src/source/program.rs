@@ -18,6 +18,8 @@ pub struct Program {
     pub opaque: FxHashSet<String>,
     /// The targets of `%run`, as written.
     pub runs: Vec<String>,
+    /// The limit that the file kept to before any fix.
+    pub line_length: usize,
 }
 
 #[derive(Clone, Copy)]

@@ -42,8 +42,7 @@ pub struct Folder {
 impl Folder {
     pub fn settings(&self) -> &Settings {
         self.settings.get_or_init(|| {
-            let (options, declared, default) =
-                (&self.config.options, self.declared(), Settings::default());
+            let (options, declared) = (&self.config.options, self.declared());
             let origin = self
                 .config_file
                 .clone()
@@ -53,11 +52,7 @@ impl Folder {
             Settings {
                 target: set.or_else(|| declared.spark.clone()).unwrap_or_default(),
                 python: declared.python,
-                line_length: options
-                    .line_length
-                    .map(|it| it.get().into())
-                    .or(declared.line_length)
-                    .unwrap_or(default.line_length),
+                line_length: options.line_length.map(|it| it.get().into()).or(declared.line_length),
             }
         })
     }

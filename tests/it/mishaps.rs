@@ -228,3 +228,25 @@ fn a_folder_walk_finds_a_file_by_any_member_that_only_spark_has() {
     )]);
     assert!(project.run(&[]).stdout.contains("implicit-join-type"));
 }
+
+#[test]
+fn a_file_that_keeps_to_a_longer_line_is_not_wrapped_at_88() {
+    let join = format!("both = {}.join(members, \"id\").withColumn(\"a\", one)\n", "l".repeat(34));
+    let wide = format!("# {}\n", "x".repeat(110)).repeat(5);
+    let lines =
+        |text: &str| fixed("implicit-join-type", text).lines().count() - text.lines().count();
+    assert_eq!(lines(&(wide + &join)), 0);
+    assert!(lines(&join) > 0);
+}
+
+#[test]
+fn a_line_that_a_fix_overfills_breaks_as_a_person_would_break_it() {
+    let name = "m".repeat(40);
+    let chain = format!(
+        "both = (\n    overdue_loans.join({name}, \"member_id\")\n    .dropDuplicates()\n)\n"
+    );
+    assert!(fixed("implicit-join-type", &chain).contains("    overdue_loans\n    .join(m"));
+    let call =
+        format!("both = loans.dropDuplicates().join(\n    {name}, \"{}\"\n)\n", "k".repeat(30));
+    assert!(fixed("implicit-join-type", &call).ends_with("    how=\"inner\",\n)\n"));
+}

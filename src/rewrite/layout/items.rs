@@ -110,6 +110,8 @@ pub fn lines(draft: &str) -> Vec<Line<'_>> {
         }
         let space = &draft[TextRange::new(end, range.start())];
         let gap = match space {
+            // A keyword argument has no spaces; an annotated default does.
+            " " if kind == K::Equal && !open.is_empty() && !draft.contains("def ") => Gap::None,
             "" if end > TextSize::default() => Gap::None,
             _ if space.contains('\n') || end == TextSize::default() => Gap::Line,
             _ => Gap::Space,

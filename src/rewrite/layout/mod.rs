@@ -8,7 +8,7 @@ mod printer;
 
 use ruff_python_ast::token::TokenKind as K;
 
-use items::{Item, Line, commas, find, peel};
+use items::{Item, Line, call_breaks, commas, find, peel};
 use printer::Printer;
 
 pub struct Layout<'a> {
@@ -43,11 +43,17 @@ impl Layout<'_> {
         if draft.ends_with('\n') { format!("{start}\n{indentation}") } else { start }
     }
 
-    /// One line from inside brackets, broken so that it fits.
-    pub fn element(&self, line: &str, indentation: &str) -> Option<String> {
-        let [Line::Code { items, .. }] = &items::lines(line)[..] else { return None };
+    /// One line from inside brackets, broken so that it fits. `below` is the code that follows it.
+    pub fn element(&self, line: &str, indentation: &str, below: &str) -> Option<String> {
+        let [Line::Code { items, .. }] = &mut items::lines(line)[..] else { return None };
+        // The root of a chain gives up its first call before that call's arguments are opened up.
+        if let Some(&first) =
+            call_breaks(items).first().filter(|it| **it > 0 && below.starts_with('.'))
+        {
+            items[first].gap = items::Gap::Line;
+        }
         let mut printer = Printer::new(self, indentation, 0);
-        printer.loose(items);
+        printer.loose(items, below.starts_with([')', ']', '}']));
         Some(printer.finish()[indentation.len()..].to_string())
     }
 

@@ -162,14 +162,17 @@ impl<'p> Printer<'p> {
     /// Whether breaking a bracket of its own is enough for a value.
     fn can_hug(&self, code: &[Item]) -> bool {
         let Some(last) = code.iter().rposition(|it| !it.inner.is_empty()) else {
-            // Parentheses are no use to a single name or string that would not fit inside them either.
-            return code.len() == 1 && !fits(code[0].text, self.room_at(1));
+            // Parentheses are no use to a single name or string that would not fit inside them either,
+            // unless the author gave it a line.
+            return matches!(code, [only] if only.gap != Gap::Line && !fits(only.text, self.room_at(1)));
         };
         let calls = call_breaks(code);
         let is_frame_chain = calls.len() > 1 && self.stands_alone(&code[..calls[0]]);
         let opening = flat(&code[..last]).filter(|text| fits(text, self.room().saturating_sub(1)));
-        let closes_itself =
-            last + 1 == code.len() && calls.len() <= 1 + usize::from(!is_frame_chain);
+        // `).checked()` may follow a bracket that the author opened up.
+        let is_last =
+            last + 1 == code.len() || code[last].closes_below && calls.iter().all(|at| *at > last);
+        let closes_itself = is_last && calls.len() <= 1 + usize::from(!is_frame_chain);
         let is_compound = !operator_breaks(code).is_empty() || !commas(code).is_empty();
         let follows_call = |at: usize| code[..at].iter().any(Item::is_group);
         let was_chained = calls.iter().any(|&at| was_broken(code, at) && follows_call(at));
@@ -253,7 +256,7 @@ impl<'p> Printer<'p> {
     }
 
     /// A line that is already inside brackets, and may hold several elements.
-    pub fn loose(&mut self, items: &[Item]) {
+    pub fn loose(&mut self, items: &[Item], ends_list: bool) {
         let [_, code, comments] = peel(items);
         let ends: Vec<_> = commas(code).iter().map(|at| at + 1).collect();
         for (index, element) in
@@ -263,8 +266,9 @@ impl<'p> Printer<'p> {
                 self.newline(0);
             }
             let has_comma = element.last().is_some_and(|it| it.kind == K::Comma);
-            self.run(&element[..element.len() - usize::from(has_comma)], 0, usize::from(has_comma));
-            self.write(if has_comma { "," } else { "" });
+            let comma = if has_comma || ends_list && index > 0 { "," } else { "" };
+            self.run(&element[..element.len() - usize::from(has_comma)], 0, comma.len());
+            self.write(comma);
         }
         self.comments(comments, 0);
     }

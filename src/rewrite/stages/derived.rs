@@ -6,8 +6,8 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::{After, Fit, Phrases, Plain, Telling, Vague, adjective};
-use crate::rewrite::wording::{family, is_tidying, shared_words};
+use super::{After, Fit, Phrases, Plain, Telling, Vague, Whole, adjective};
+use crate::rewrite::wording::{family, is_tidying, plural};
 use crate::semantic::{Model, SparkCall};
 use crate::source::words;
 use crate::spark::{Function, Ty, Work, function};
@@ -37,6 +37,8 @@ struct Written<'a> {
     label: Option<String>,
     change: Change,
     reads: Vec<&'a str>,
+    /// How many arguments its call has.
+    siblings: usize,
 }
 
 impl Written<'_> {
@@ -67,7 +69,14 @@ impl<'a> Lineage<'a> {
             for (key, value) in cx.columns_named_by(*step).into_iter().chain(computed) {
                 let (label, reads) = (cx.column_label(key), mentions(cx, value));
                 let key = string(key).unwrap_or(cx.source(key));
-                let mut column = Written { step: index, key, label, change: Change::New, reads };
+                let mut column = Written {
+                    step: index,
+                    key,
+                    label,
+                    change: Change::New,
+                    reads,
+                    siblings: step.arguments.len(),
+                };
                 column.change = change(cx, value, column.is_in(&column.reads));
                 written.push(column);
             }
@@ -124,18 +133,23 @@ impl<'a> Lineage<'a> {
         if !changed.is_empty() && changed.len() + renames > 2 * results.len() {
             phrases.extend(updates(&changed, renames));
         }
-        let fit = if changed.len() > results.len() { Plain } else { Telling };
+        // A `select` that lists many columns is not about the one or two that it computes.
+        let is_incidental = |it: &&Written| it.change != Change::Explode && it.siblings > 3;
+        let fit = match results.len() {
+            _ if !results.is_empty() && results.iter().all(is_incidental) => Vague,
+            count if count < changed.len() => Plain,
+            _ => Telling,
+        };
         phrases.extend(additions(&results, fit));
         let all = labels(&added).unwrap_or_default();
         phrases.extend(family(&all).map(|it| (fit, After(format!("with_{it}")))));
-        phrases.extend(shared_words(&all).map(|it| (Plain, After(format!("with_{it}_columns")))));
         // Of several results, those that later steps work with are the point; constants never are.
         let uses = [Work::Filter, Work::Derive, Work::Join, Work::Group, Work::Aggregate];
         let used = results.iter().copied().filter(|it| self.is_read(it, later.clone(), &uses));
         let computed = results.iter().copied().filter(|it| it.change != Change::Constant);
         for main in [used.collect_vec(), computed.collect_vec()] {
             if results.len() <= 2 * main.len() + 1 {
-                phrases.extend(additions(&main, Plain));
+                phrases.extend(additions(&main, fit.max(Plain)));
             }
         }
         phrases.push(adjective(Vague, "enriched"));
@@ -154,12 +168,15 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let with = |fit, what: &str| (fit, After(format!("with_{what}")));
     let all = |change| !columns.is_empty() && columns.iter().all(|it| it.change == change);
     let mut phrases = match labels(columns).as_deref() {
-        Some([one]) if all(Change::Explode) => vec![(fit, After(format!("per_{one}")))],
+        Some([one]) if all(Change::Explode) => {
+            let items = if one.matches('_').count() < 2 { plural(one) } else { one.clone() };
+            vec![(fit, Whole(format!("exploded_{items}")))]
+        }
         Some([one]) => vec![with(fit, one)],
         Some(several) => {
             let listed = several.split_last().filter(|_| several.len() <= 3);
             let listed = listed.map(|(last, rest)| format!("{}_and_{last}", rest.join("_")));
-            let listed = listed.filter(|it| it.split('_').count() <= 5);
+            let listed = listed.filter(|it| it.split('_').count() <= 5 && it.len() <= 28);
             family(several).into_iter().chain(listed).map(|it| with(fit, &it)).collect()
         }
         None => Phrases::new(),

@@ -18,7 +18,8 @@ enum Clause {
     Other,
 }
 
-pub fn phrases<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+/// Rows are not yet valid if `more_follow`.
+pub fn phrases<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>], more_follow: bool) -> Phrases {
     let mut clauses = Vec::new();
     for step in steps {
         match step.argument("condition") {
@@ -31,13 +32,13 @@ pub fn phrases<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         Clause::Has(column) => Some(column.clone()),
         _ => None,
     });
-    let present = present.collect_vec();
+    let present = present.filter(|_| !more_follow).collect_vec();
     let mut phrases = Phrases::new();
     if present.len() == count && count > 0 {
         let are_named = count <= 2 && present.iter().all(|it| !it.is_empty());
         let named = are_named.then(|| After(format!("with_{}", present.join("_and_"))));
         phrases
-            .extend(named.into_iter().chain([Before("complete".into())]).map(|it| (Telling, it)));
+            .extend(named.into_iter().chain([Before("non_null".into())]).map(|it| (Telling, it)));
     }
     phrases.extend(clauses.into_iter().filter_map(|clause| match clause {
         Clause::Kind(phrase) if count <= 3 => Some((Telling, phrase)),

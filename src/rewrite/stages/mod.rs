@@ -19,7 +19,7 @@ use derived::Lineage;
 const COMFORTABLE_LENGTH: usize = 38;
 
 /// How well a name describes its stage.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Fit {
     /// It says what the stage is for: `overdue_loans`.
     Telling,
@@ -88,11 +88,18 @@ impl<'n, 'a> Namer<'n, 'a> {
 
     /// Names for the result of the steps of `stage`, best first.
     pub fn names(&self, stage: Range<usize>) -> impl Iterator<Item = (Fit, String)> {
-        self.phrases(stage).into_iter().flat_map(move |(fit, phrase)| {
-            let subjects =
-                self.subjects.iter().map(Some).chain([None]).chain(self.aim.iter().map(Some));
-            subjects.filter_map(move |it| Some((fit, spelled(&phrase, it)?)))
-        })
+        let phrases = self.phrases(stage).into_iter().into_group_map();
+        let own = self.subjects.iter().map(Some).chain([None]).collect_vec();
+        let aim = self.aim.iter().map(Some).collect_vec();
+        let mut names = Vec::new();
+        for (fit, phrases) in phrases.iter().sorted_by_key(|(fit, _)| **fit) {
+            let pairs =
+                [&own, &aim].into_iter().flat_map(|it| phrases.iter().cartesian_product(it));
+            names.extend(
+                pairs.filter_map(|(phrase, subject)| Some((*fit, spelled(phrase, *subject)?))),
+            );
+        }
+        names.into_iter()
     }
 
     fn phrases(&self, stage: Range<usize>) -> Phrases {
@@ -105,12 +112,13 @@ impl<'n, 'a> Namer<'n, 'a> {
         if !aggregations.is_empty() {
             return reshaped::aggregation(cx, &aggregations);
         }
+        let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
         let by_weight = [
             reshaped::joins(cx, &joins),
-            reshaped::unions(&of(Work::Union)),
+            reshaped::unions(cx, &of(Work::Union), self.subjects.first(), self.aim.as_ref()),
             reshaped::custom(cx, &of(Work::Custom)),
             self.lineage.phrases(stage),
-            filtered::phrases(cx, &of(Work::Filter)),
+            filtered::phrases(cx, &of(Work::Filter), filters_on),
         ];
         let mut phrases = Phrases::new();
         for offered in by_weight {
@@ -120,7 +128,6 @@ impl<'n, 'a> Namer<'n, 'a> {
         }
         let fit = if phrases.is_empty() { Plain } else { Vague };
         phrases.extend(tidying(cx, steps).map(|(own, it)| (own.max(fit), it)));
-        phrases.sort_by_key(|(fit, _)| *fit);
         phrases
     }
 }
@@ -149,16 +156,21 @@ fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
         (Whole(name), _) => name.clone(),
         (Before(word), None) => format!("{word}_df"),
         (After(rest), None) => rest.starts_with("with").then(|| rest.clone())?,
-        (Before(word), Some(subject)) => format!("{word}_{subject}"),
-        (After(rest), Some(subject)) => {
+        (Before(words) | After(words), Some(subject)) if repeats(words, subject) => {
             // `study_with_type`, not `study_with_study_type`.
-            let (link, object) = rest.split_once('_').unwrap_or((rest, ""));
-            let own = object
-                .strip_prefix(&format!("{subject}_"))
-                .filter(|it| it.len() > 3 && *it != "columns");
-            [subject, link, own.unwrap_or(object)].iter().filter(|it| !it.is_empty()).join("_")
+            let (link, object) = words.split_once(&format!("_{subject}_"))?;
+            (object.len() > 3).then(|| format!("{subject}_{link}_{object}"))?
         }
+        (Before(word), Some(subject)) => format!("{word}_{subject}"),
+        (After(rest), Some(subject)) => format!("{subject}_{rest}"),
     };
-    let mut stems = name.split('_').map(|it| it.trim_end_matches('s')).filter(|it| it.len() > 2);
-    (stems.all_unique() && name.len() <= COMFORTABLE_LENGTH).then_some(name)
+    (name.len() <= COMFORTABLE_LENGTH).then_some(name)
+}
+
+/// Whether a phrase says nothing but its subject, or has the whole of it.
+fn repeats(phrase: &str, subject: &str) -> bool {
+    let stems = |name| str::split(name, '_').map(|it| it.trim_end_matches('s'));
+    let is_in = |name, word: &str| stems(name).any(|it| it == word);
+    let mut own = stems(phrase).filter(|it| !matches!(*it, "with" | "without" | "by" | "in"));
+    own.all(|it| is_in(subject, it)) || stems(subject).all(|it| is_in(phrase, it))
 }

@@ -53,12 +53,11 @@ pub fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         telling.extend(is_all.then(|| Whole(format!("{summary}_by_{by}"))));
         telling.push(After(format!("by_{by}")));
     }
-    match (&measures[..], measure) {
-        ([one], _) => {
-            telling.extend(quantities(one).map(Whole).or(Some(After(format!("with_{one}")))))
-        }
-        (_, shared) => telling.extend(shared.map(Whole)),
-    }
+    // A frame with one `region_count` in each row holds `region_counts`.
+    telling.extend(measure.map(|it| match it.contains('_') {
+        true => Whole(plural(&it)),
+        false => Whole(format!("aggregated_{}", plural(&it))),
+    }));
     let mut plain = Vec::from_iter((summary != "stats").then(|| After(summary.into())));
     plain.extend(by.map(|by| Whole(format!("{summary}_by_{by}"))));
     plain.extend((summary == "counts").then(|| Whole("group_counts".into())));
@@ -68,14 +67,6 @@ pub fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         .map(|it| (Telling, it))
         .chain(plain.into_iter().map(|it| (Plain, it)))
         .collect()
-}
-
-/// `region_counts` for a frame with one `region_count` in each row.
-fn quantities(measure: &str) -> Option<String> {
-    let is_quantity = |word| matches!(word, "count" | "total" | "sum" | "avg" | "mean" | "median");
-    let (first, rest) = measure.split_once('_')?;
-    let last = rest.rsplit('_').next()?;
-    (is_quantity(first) || is_quantity(last)).then(|| plural(measure))
 }
 
 pub fn joins<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
@@ -119,13 +110,30 @@ fn brought_by<'a>(cx: &Model<'a>, other: &'a Expr) -> Option<String> {
     value.or_else(|| cx.subject_of(other))
 }
 
-pub fn unions(steps: &[SparkCall]) -> Phrases {
-    let word = steps.first().map(|step| match step.member.name {
-        "union" | "unionByName" => "combined",
-        "intersect" | "intersectAll" => "common",
-        _ => "remaining",
-    });
-    Vec::from_iter(word.map(|it| adjective(Telling, it)))
+/// `subject` is now only one side, so it cannot name the whole.
+pub fn unions<'a>(
+    cx: &Model<'a>,
+    steps: &[SparkCall<'a>],
+    subject: Option<&String>,
+    aim: Option<&String>,
+) -> Phrases {
+    let Some(first) = steps.first() else { return Phrases::new() };
+    match first.member.name {
+        "intersect" | "intersectAll" => return vec![adjective(Telling, "common")],
+        "subtract" | "exceptAll" => return vec![adjective(Telling, "remaining")],
+        _ => {}
+    }
+    let other = first.argument("other").and_then(|it| cx.subject_of(it));
+    let both = match (subject, other) {
+        (Some(subject), Some(other)) if *subject == other => Some(format!("combined_{other}")),
+        (Some(subject), Some(other)) if steps.len() == 1 => {
+            let shared = shared_words(&[subject.clone(), other.clone()]);
+            Some(shared.map_or(format!("{subject}_and_{other}"), |it| format!("combined_{it}")))
+        }
+        _ => None,
+    };
+    let names = both.into_iter().chain(aim.map(|it| format!("combined_{it}")));
+    names.map(|it| (Telling, Whole(it))).chain([(Plain, Whole("combined_df".into()))]).collect()
 }
 
 /// A function that is named for what it adds also names its result.

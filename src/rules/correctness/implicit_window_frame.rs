@@ -1,32 +1,47 @@
+use itertools::Itertools;
 use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
 
-use crate::edit::{Attempt, Fix, require};
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::rewrite::wording::snake;
 use crate::rules::Context;
-use crate::semantic::SparkCall;
+use crate::semantic::{MODULE, SparkCall};
 use crate::spark::{Class, Ty};
+use crate::syntax::id;
 
 pub fn check(cx: &Context) {
-    for over in cx.calls_to(Ty::Column, "over") {
-        let (Some(function), Some(spec)) = (aggregate(cx, over), over.argument("window")) else {
-            continue;
-        };
-        let Some(steps) = cx.window_steps(spec) else { continue };
-        let order = steps.iter().find(|it| it.name == "orderBy");
+    let unframed = cx.calls_to(Ty::Column, "over").filter_map(|over| {
+        let (function, spec) = (aggregate(cx, over)?, over.argument("window")?);
+        let steps = cx.window_steps(spec)?;
+        let order = *steps.iter().find(|it| it.name == "orderBy")?;
         let is_framed = steps.iter().any(|it| it.name.ends_with("Between"));
         let is_first_row = function == "first" && cx.picks_by_position(over);
-        if order.is_some() && !is_framed && !is_first_row {
-            let doubt = match function {
-                "max" | "min" => "; if the whole partition was meant, drop the ordering",
-                "last" => {
-                    "; if the whole partition was meant, end it at `Window.unboundedFollowing`"
-                }
-                _ => "",
-            };
-            let message = format!(
-                "`{function}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}"
-            );
-            cx.propose(over.expr, message, fix(cx, spec, order.copied()));
-        }
+        (!is_framed && !is_first_row).then_some((over, function, spec, order))
+    });
+    let unframed = unframed.collect_vec();
+    let users = unframed.iter().filter_map(|(.., spec, _)| cx.value_of(spec)).counts_by(id);
+    let mut copies = FxHashMap::default();
+    for (over, function, spec, order) in unframed {
+        let doubt = match function {
+            "max" | "min" => "; if the whole partition was meant, drop the ordering",
+            "last" => "; if the whole partition was meant, end it at `Window.unboundedFollowing`",
+            _ => "",
+        };
+        let message = format!(
+            "`{function}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}"
+        );
+        let fix = check_order(cx, order).and_then(|()| match cx.value_of(spec) {
+            Some(value) if serves_aggregates(cx, value) => framed(cx, value),
+            Some(value) if users[&id(value)] > 1 => {
+                let copy = copies.entry(id(value)).or_insert_with(|| framed_copy(cx, spec, value));
+                copy.clone()
+                    .map(|(name, fix)| fix.with(Edit::replace(spec, name).into()))
+                    .or_else(|_| framed(cx, spec))
+            }
+            _ => framed(cx, spec),
+        });
+        cx.propose(over.expr, message, fix);
     }
 }
 
@@ -36,26 +51,47 @@ fn aggregate<'a>(cx: &Context<'a>, over: SparkCall<'a>) -> Option<&'static str> 
         .map(|(it, _)| it.name)
 }
 
-fn fix<'a>(cx: &Context<'a>, spec: &'a Expr, order: Option<SparkCall<'a>>) -> Attempt {
-    // An unordered window rejects a range frame.
+/// An unordered window rejects a range frame.
+fn check_order<'a>(cx: &Context<'a>, order: SparkCall<'a>) -> Attempt<()> {
     let is_key = |it: &'a Expr| cx.ty(it) == Ty::Column || cx.string_value(it).is_some();
-    let is_ordered = order.is_some_and(|it| {
-        it.arguments.args.iter().any(is_key)
-            || cx.items_of(it).is_some_and(|it| it.iter().any(is_key))
-    });
-    require(is_ordered, "its list of sort keys may be empty")?;
-    let serves_aggregates = |value: &&'a Expr| {
-        let is_aggregated = |read: &&'a Expr| {
-            cx.parent_expr(*read).and_then(|it| aggregate(cx, cx.spark_call(it)?)).is_some()
-                && cx.value_of(read).is_some()
-        };
-        cx.uses_of(value).is_some_and(|uses| uses.iter().all(is_aggregated))
+    let is_ordered = order.arguments.args.iter().any(is_key)
+        || cx.items_of(order).is_some_and(|it| it.iter().any(is_key));
+    require(is_ordered, "its list of sort keys may be empty")
+}
+
+fn serves_aggregates<'a>(cx: &Context<'a>, window: &'a Expr) -> bool {
+    let is_aggregated = |read: &&'a Expr| {
+        cx.parent_expr(*read).and_then(|it| aggregate(cx, cx.spark_call(it)?)).is_some()
+            && cx.value_of(read).is_some()
     };
-    let place = cx.value_of(spec).filter(serves_aggregates).unwrap_or(spec);
+    cx.uses_of(window).is_some_and(|uses| uses.iter().all(is_aggregated))
+}
+
+fn frame(cx: &Context, place: &Expr) -> Attempt<(String, Fix)> {
     let (window, import) = cx.module(Ty::Window, place)?;
-    let frame = cx.append_call(
-        place,
-        &format!("rangeBetween({window}.unboundedPreceding, {window}.currentRow)"),
-    );
-    Ok(Fix::from(frame.shared(0)).with(import))
+    Ok((format!("rangeBetween({window}.unboundedPreceding, {window}.currentRow)"), import))
+}
+
+fn framed<'a>(cx: &Context<'a>, window: &'a Expr) -> Attempt {
+    let (call, import) = frame(cx, window)?;
+    Ok(Fix::from(cx.append_call(window, &call).shared(0)).with(import))
+}
+
+/// A second variable below a window that ranking functions need as it is.
+fn framed_copy<'a>(cx: &Context<'a>, spec: &'a Expr, value: &'a Expr) -> Attempt<(String, Fix)> {
+    let (stmt, old) = (cx.statement(id(value)), cx.source(spec));
+    let is_plain =
+        stmt.is_assign_stmt() && cx.parent_expr(value).is_none() && !cx.is_in_class_body(id(stmt));
+    let has_one_meaning = cx.scopes.symbol(spec).is_some_and(|it| {
+        !it.is_assigned_elsewhere && (it.scope != MODULE || !cx.may_be_set_elsewhere(it, value))
+    });
+    require(is_plain && has_one_meaning, "its variable is set in an unusual way")?;
+    let (line, (call, import)) = (cx.own_line(stmt)?, frame(cx, value)?);
+    let words = if old.len() > 3 { snake(old) } else { "window".to_string() };
+    let (name, claim) = cx
+        .fresh([format!("running_{words}")], cx.scopes.scope_of(id(stmt)))
+        .ok_or("its name is taken")?;
+    let copy = Edit::insert(line.end(), format!("\n{name} = {old}.{call}"))
+        .drafted(cx.indentation(stmt.start()));
+    Ok((name, Fix::from(copy.shared(0)).with(import).with(claim)))
 }

@@ -2,9 +2,10 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::edit::Fix;
+use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::semantic::{Env, Reads, SparkCall, Text};
+use crate::syntax::id;
 
 struct Write<'a> {
     call: SparkCall<'a>,
@@ -22,14 +23,20 @@ pub fn check(cx: &Context) {
         };
         let groups =
             independent_groups(&writes).into_iter().filter(|it| it.len() >= least).collect_vec();
+        let mut moved = Vec::new();
         let merged = groups.iter().map(|group| {
-            let range = cx.span_of(&group.iter().map(|it| it.call).collect_vec());
-            let entries = group.iter().map(|it| (it.key, it.value)).collect_vec();
-            (range, format!("withColumns({})", cx.dict_of(&entries, range)))
+            let mut range = cx.span_of(&group.iter().map(|it| it.call).collect_vec());
+            let (entries, call) = (group.iter().map(|it| (it.key, it.value)).collect_vec(), range);
+            if let Some(comments) = first_comments(cx, group) {
+                range = range.cover(comments);
+                moved.push(Edit::delete(comments).shared(0));
+            }
+            (call, format!("withColumns({})", cx.dict_of(&entries, range)))
         });
-        let fix = cx
-            .redraft_parts(&merged.collect_vec())
-            .map(|edits| Fix { relies_on_target: true, ..Fix::new(edits) });
+        let fix = cx.redraft_parts(&merged.collect_vec()).map(|edits| Fix {
+            relies_on_target: true,
+            ..Fix::new(edits.into_iter().chain(moved))
+        });
         for group in &groups {
             let message = format!(
                 "{} independent `withColumn` calls each make Spark analyse the plan again; write one projection",
@@ -42,6 +49,16 @@ pub fn check(cx: &Context) {
             );
         }
     }
+}
+
+/// Where the next statement has a comment of its own, the one above the first is no heading.
+fn first_comments(cx: &Context, group: &[Write]) -> Option<TextRange> {
+    let [first, second] = [0, 1].map(|at| cx.statement(id(group[at].call.expr)).start());
+    let top = cx.comments_above(first).last().filter(|_| first != second)?;
+    let is_prose = |it: TextRange| !cx.source(it).contains([':', '!', '=']);
+    let is_own =
+        cx.comments_above(first).all(is_prose) && cx.comments_above(second).next().is_some();
+    is_own.then(|| TextRange::new(top.start(), first))
 }
 
 fn write<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<Write<'a>> {

@@ -39,23 +39,28 @@ fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
 }
 
 fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
-    let value = alias.receiver;
+    // What multiplies the rows stays in view.
+    let generator = cx.function_call(alias.receiver).filter(|(it, _)| it.class == Class::Generator);
+    let exploded = generator.and_then(|(_, it)| it.args.first());
+    let value = exploded.unwrap_or(alias.receiver);
     require(cx.is_pure(value), "it calls code that may have an effect")?;
     let line = cx.line_to_hoist_above(value)?;
     let words = cx
         .string_value(&alias.arguments.args[0])
         .and_then(|it| column_words(&it))
-        .filter(|it| it.len() > 1);
+        .filter(|it| it.len() > 1)
+        .map(|it| if exploded.is_some() { format!("{it}_values") } else { it });
     let candidates = words.into_iter().flat_map(|it| [it.clone(), format!("{it}_column")]);
     let (name, claim) = cx
         .fresh(candidates, cx.scopes.scope_of(id(value)))
         .ok_or("no meaningful name is free for it")?;
-    let old = alias.expr.range();
+    let old = exploded.unwrap_or(alias.expr).range();
+    let rest = format!(".alias({})", cx.source(&alias.arguments.args[0]));
     let definition =
         format!("{}{name} = ({})\n", cx.loose_comments(old, &[value.range()]), cx.source(value));
     Ok(Fix::new([
         cx.assign_above(line, &definition),
-        Edit::replace(old, format!("{name}.alias({})", cx.source(&alias.arguments.args[0]))),
+        Edit::replace(old, if exploded.is_some() { name } else { name + &rest }),
     ])
     .with(claim))
 }

@@ -11,7 +11,7 @@ use crate::spark::Ty;
 use crate::syntax::id;
 
 /// A wall of names is no better than a wall of clauses.
-const MAX_NAMED: usize = 8;
+const MAX_NAMED: usize = 6;
 
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-clauses");

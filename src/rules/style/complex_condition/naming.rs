@@ -13,7 +13,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         let text =
             cx.string_value(value).filter(|it| !it.contains(['\\', '[', '|', '+', '<', '>']));
         text.map(|it| if it.is_empty() { "empty".to_string() } else { snake(&it) })
-            .filter(|it| it.starts_with(char::is_alphabetic) && it.len() < 24)
+            .filter(|it| it.starts_with(char::is_alphabetic) && (2..24).contains(&it.len()))
     };
     let flag = |column: &str| {
         if column.starts_with("is_") || column.starts_with("has_") {
@@ -38,7 +38,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         return match call.member.name {
             "isNotNull" => vec![format!("has_{column}"), format!("{column}_is_present")],
             "isNull" => vec![format!("lacks_{column}"), format!("{column}_is_missing")],
-            "isin" => vec![format!("{column}_is_listed")],
+            "isin" => vec![format!("has_listed_{column}")],
             "between" => vec![format!("{column}_in_range")],
             "eqNullSafe" => with_value("is", "matches"),
             "contains" => with_value("contains", "contains_text"),
@@ -69,9 +69,18 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
     match (comparison.ops[0], cx.source(right), word(right)) {
         (CmpOp::Eq, "True", _) => vec![flag(&column), format!("{column}_is_true")],
         (CmpOp::Eq, "False", _) => vec![format!("{column}_is_false")],
-        (CmpOp::Eq, "0", _) => vec![format!("{column}_is_zero")],
-        (CmpOp::Eq, "1", _) => vec![format!("{column}_is_one")],
         (CmpOp::NotEq, "0", _) => vec![format!("{column}_is_nonzero")],
+        (CmpOp::Eq, "0", _) => vec![format!("{column}_is_zero")],
+        (CmpOp::Eq, "1", _) if column.starts_with("is_") || column.starts_with("has_") => {
+            vec![column]
+        }
+        (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
+        // No words say more than `allele == "A"` does.
+        (CmpOp::Eq | CmpOp::NotEq, _, None)
+            if cx.literal_in(right).unwrap_or(right).is_literal_expr() =>
+        {
+            Vec::new()
+        }
         (CmpOp::Gt, "0", _) => vec![format!("{column}_is_positive")],
         (CmpOp::Lt, "0", _) => vec![format!("{column}_is_negative")],
         (op @ (CmpOp::Eq | CmpOp::NotEq), _, Some(value)) => {

@@ -21,8 +21,12 @@ const NO_REAL_WORK: usize = 10;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
+/// Half of the filters leaves rows that no name fits.
+const CUT_BETWEEN_FILTERS: usize = 60;
 /// The author's comment marks a seam.
 const NO_COMMENT_AT_CUT: usize = 6;
+/// Formatters fold a wrapped stage of two calls awkwardly.
+const WRAPPED_PAIR: usize = 3;
 const PLAIN_NAME: usize = 6;
 const VAGUE_NAME: usize = 24;
 
@@ -41,6 +45,8 @@ pub fn stages<'a>(
         let [before, after] = [stage.end - 1, stage.end].map(|at| purpose(&steps[at]));
         let is_turn = after != before && after.is_some_and(|it| it != Work::Derive);
         match fit(stage.clone())? {
+            // One call peeled off a run is no stage.
+            _ if stage.len() == 1 && before == Some(Work::Derive) && after == before => None,
             Fit::Telling => Some(0),
             Fit::Plain if stage.len() == 1 => Some(3 * PLAIN_NAME),
             Fit::Plain => Some(PLAIN_NAME),
@@ -99,6 +105,9 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
     if before.member.work != after.member.work {
         return usize::from(builds_on_it("condition")) * CUT_BEFORE_ITS_FILTER;
     }
+    if before.member.work == Work::Filter {
+        return CUT_BETWEEN_FILTERS;
+    }
     let Some((old, new)) = old.as_ref().zip(name(after)) else { return CUT_IN_A_RUN };
     match words(old).iter().any(|it| it.len() > 2 && words(&new).contains(it)) {
         true => 2 * CUT_IN_A_RUN,
@@ -121,6 +130,10 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         + mixing.sum::<usize>()
         + aggregations.saturating_sub(1) * MIXED_WITH_RESHAPING
         + length(stage).pow(2) / 3;
+    let size = TextRange::new(stage[0].name.start(), stage[stage.len() - 1].expr.end()).len();
+    if stage.len() == 2 && size.to_usize() > cx.line_length() / 2 {
+        cost += WRAPPED_PAIR;
+    }
     if kinds.is_empty() {
         cost += NO_REAL_WORK;
     }

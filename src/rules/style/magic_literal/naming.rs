@@ -81,7 +81,9 @@ pub fn candidates<'a>(
     }
     names.extend(labelled);
     names.extend((1..).zip(purposes).filter(|_| !is_code).filter_map(qualified));
-    names.iter().map(|name| name.to_uppercase()).collect()
+    // `F.col("VALUE_LENGTH") == VALUE_LENGTH` says nothing.
+    let columns = cx.exprs_in(first.condition).filter_map(string).map(snake).collect_vec();
+    names.iter().filter(|it| !columns.contains(it)).map(|name| name.to_uppercase()).collect()
 }
 
 fn is_faint(column: &str) -> bool {

@@ -39,3 +39,6 @@ leaves:
   - because: The number matters.
     code: |
       is_big = spark.table("loans").count() > 1000
+  - because: A limit stops the count early.
+    code: |
+      is_empty = spark.table("orders").limit(1).count() == 0

@@ -17,7 +17,7 @@ pub fn fix(path: &str, text: &str, rules: &[Enabled]) -> Option<String> {
         }));
     });
     let settings = Settings::default();
-    let around = Surroundings { settings: &settings, neighbours: &Alone, path: Path::new(path) };
+    let around = Surroundings::new(&settings, &Alone, Path::new(path));
     let task = Task { excerpts: true, ..Task::new(around, rules, Mode::Preview, true) };
     engine::run(text, task).ok()?.fixed
 }

@@ -112,7 +112,10 @@ fn process(args: &Args, working: &Path, config: &Config, folders: &mut Folders) 
     } else {
         args.check && run.changed().next().is_some()
     };
-    Ok(if run.failures.is_empty() { u8::from(has_findings) * FINDINGS } else { TROUBLE })
+    let code = if run.failures.is_empty() { u8::from(has_findings) * FINDINGS } else { TROUBLE };
+    // The process is about to end, which frees them faster.
+    std::mem::forget((run, entries));
+    Ok(code)
 }
 
 fn test_codemods(config: &Config) -> Result<u8> {

@@ -4,6 +4,7 @@ use ruff_text_size::{TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
 use super::Edit;
+use crate::source::is_word;
 
 /// Edits that can be applied together.
 #[derive(Default)]
@@ -31,11 +32,11 @@ impl Batch {
     }
 
     /// Adds `edit`, with `text` in place of its draft.
-    pub fn add(&mut self, edit: &Edit, text: String) {
+    pub fn add(&mut self, edit: &Edit, text: impl FnOnce() -> String) {
         if edit.shared_rank.is_none() || self.shared.insert(edit.clone()) {
             self.points.extend(is_point(edit).then_some(edit.range.start()));
             self.taken.insert((edit.range.start(), edit.range.end()));
-            self.edits.push(Edit { text, draft_at: edit.draft_at.clone(), ..*edit });
+            self.edits.push(Edit { text: text(), draft_at: None, ..*edit });
         }
     }
 
@@ -52,7 +53,6 @@ impl Batch {
         for edit in &self.edits {
             result.push_str(&text[TextRange::new(copied, edit.range.start())]);
             // `return"x"` must not become `returnX`.
-            let is_word = |c: char| c.is_alphanumeric() || c == '_';
             let fuses = |a: &str, b: &str| a.ends_with(is_word) && b.starts_with(is_word);
             let old = &text[edit.range];
             result.extend((!old.starts_with(is_word) && fuses(&result, &edit.text)).then_some(' '));

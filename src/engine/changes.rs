@@ -1,7 +1,6 @@
 //! Which statements differ from an earlier version of the file.
 
 use ruff_text_size::{TextRange, TextSize};
-use similar::DiffTag;
 
 use crate::source::diff_lines;
 use crate::syntax::Tree;
@@ -17,10 +16,10 @@ impl Changes {
                 TextSize::new((it.as_ptr() as usize - new.as_ptr() as usize) as u32)
             })
         };
-        let changes = diff_lines(&old, &lines).into_iter().filter(|it| it.tag() != DiffTag::Equal);
+        let changes = diff_lines(&old, &lines).into_iter();
         Self(
             changes
-                .map(|it| TextRange::new(start(it.new_range().start), start(it.new_range().end)))
+                .map(|[_, added]| TextRange::new(start(added.start), start(added.end)))
                 .collect(),
         )
     }

@@ -65,10 +65,6 @@ fn outcome(
     let mut settings = Settings::default();
     let oldest = rule.rule.card.spark_version.unwrap_or_default();
     settings.target.version = version.unwrap_or(settings.target.version.max(oldest));
-    let around = Surroundings {
-        settings: &settings,
-        neighbours: &Alone,
-        path: Path::new(path.unwrap_or("job.py")),
-    };
+    let around = Surroundings::new(&settings, &Alone, Path::new(path.unwrap_or("job.py")));
     run(code, Task::new(around, std::slice::from_ref(rule), mode, unsafe_fixes))
 }

@@ -1,6 +1,7 @@
 //! Text in, outcome out: passes, suppression, and the guarantees that every fix must keep.
 
 mod changes;
+mod describe;
 mod examples;
 mod guarantees;
 mod outcome;
@@ -14,6 +15,7 @@ use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
+use rustc_hash::FxHashSet;
 
 pub use examples::failed_examples;
 pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles};
@@ -50,7 +52,7 @@ pub struct Task<'a> {
     pub rules: &'a [Enabled],
     pub mode: Mode,
     pub unsafe_fixes: bool,
-    /// Keep the code before and after each fix.
+    /// Keep the code before and after each fix, and measure the file.
     pub excerpts: bool,
     /// Rules whose fixes are known to fail the user's tests in this file.
     pub withheld: &'a [String],
@@ -113,7 +115,7 @@ fn settle<'p>(
     let mut program = Cow::Borrowed(original);
     let mut history: Vec<Moves> = Vec::new();
     let (mut promise, mut tidied) = (None::<guarantees::Promise>, 0);
-    let mut used_imports = Vec::new();
+    let mut used_imports = FxHashSet::default();
     for _ in 0..MAX_PASSES {
         let step = {
             let tree = Tree::new(&program, &parsed)?;
@@ -128,7 +130,9 @@ fn settle<'p>(
                 task,
                 task.mode != Mode::Check && !task.excerpts && !one_by_one,
             );
-            outcome.after = Measures::of(&model, pass.len());
+            if task.excerpts {
+                outcome.after = Measures::of(&model, pass.findings.len());
+            }
             if history.is_empty() {
                 outcome.before = outcome.after;
                 outcome.suppressed = suppression::named_in(&tree);
@@ -138,7 +142,7 @@ fn settle<'p>(
                 if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
             if step.is_some() {
                 used_imports.extend(rewriter.used_imports());
-            } else {
+            } else if !history.is_empty() {
                 step = pass.clean_up(
                     rewriter.drop_unused_imports(&used_imports),
                     Phase::Imports,

@@ -2,29 +2,36 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
-use ruff_source_file::LineRanges;
-use ruff_text_size::TextRange;
 
 use super::changes::Changes;
 use super::guarantees::{Promise, keeps_comments};
 use super::suppression::Suppressions;
-use super::{Applied, Diagnostic, Excerpt, Outcome, Remedy, Task};
-use crate::edit::{Batch, Edit, Fix, Moves, Safety, require};
+use super::{Applied, Outcome, Task};
+use crate::edit::{Attempt, Batch, Edit, Fix, Moves, Safety, require};
 use crate::rewrite::Rewriter;
-use crate::rules::{Enabled, Finding, Phase};
+use crate::rules::{Enabled, Finding, Phase, Tier};
 use crate::source::Program;
 use crate::syntax::Tree;
 
 pub struct Pass<'a> {
-    rewriter: &'a Rewriter<'a>,
+    pub rewriter: &'a Rewriter<'a>,
     parsed: &'a Parsed<ModModule>,
-    task: Task<'a>,
+    pub task: Task<'a>,
     suppressions: Suppressions<'a>,
     /// In the order in which their fixes are tried.
-    findings: Vec<(&'a Enabled, Finding)>,
+    pub findings: Vec<(&'a Enabled, Finding)>,
+}
+
+/// A pass applies the fixes of one round of rules, so it need not run the rounds after that one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Round {
+    /// They change how other fixes must spell things.
+    Imports,
+    Fixers,
+    /// Their cards show no fix that this run would apply.
+    Reporters,
 }
 
 /// The program after a pass, and what must be true of it.
@@ -41,63 +48,52 @@ impl<'a> Pass<'a> {
         task: Task<'a>,
         may_stop_early: bool,
     ) -> Self {
-        let mut findings = Vec::new();
         let suppressions = Suppressions::of(rewriter);
-        if rewriter.uses_spark() {
-            let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
-            let is_new = |range| changes.as_ref().is_none_or(|it| it.touch(rewriter, range));
-            let (early, late): (Vec<_>, Vec<_>) =
-                task.rules.iter().partition(|it| it.rule.card.phase == Phase::Imports);
-            for rule in early.iter().chain(&late).copied() {
-                // An import fix has the pass to itself, so the other rules' findings would only be counted.
-                let has_import_fix = || {
-                    findings.iter().any(|(_, it): &(_, Finding)| matches!(&it.fix, Some(Ok(fix)) if fix.safety == Safety::Safe))
-                };
-                if may_stop_early
-                    && late.first().is_some_and(|it| std::ptr::eq(*it, rule))
-                    && has_import_fix()
-                {
-                    break;
-                }
-                let is_allowed = || {
-                    require(
-                        !task.withheld.contains(&rule.rule.card.name),
-                        "the `--verify` command fails with this rule's fixes in this file",
-                    )
-                };
-                for mut finding in rule.run(rewriter) {
-                    if !suppressions.hides(&rule.rule.card, finding.range) && is_new(finding.range)
-                    {
-                        finding.fix = finding.fix.map(|fix| {
-                            suppressions.permit(fix?, rule.rule.card.phase).and_then(|it| {
-                                is_allowed().and(keeps_comments(rewriter, &it)).and(Ok(it))
-                            })
-                        });
-                        findings.push((rule, finding));
+        let mut pass = Self { rewriter, parsed, task, suppressions, findings: Vec::new() };
+        if !rewriter.uses_spark() {
+            return pass;
+        }
+        let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
+        for round in [Round::Imports, Round::Fixers, Round::Reporters] {
+            if may_stop_early
+                && pass.findings.iter().any(|(rule, it)| task.fix_of(rule, it).is_some())
+            {
+                break;
+            }
+            let first = pass.findings.len();
+            for rule in task.rules.iter().filter(|it| task.round_of(it) == round) {
+                for finding in rule.run(rewriter) {
+                    let is_new =
+                        changes.as_ref().is_none_or(|it| it.touch(rewriter, finding.range));
+                    if is_new && !pass.suppressions.hides(&rule.rule.card, finding.range) {
+                        let fix = finding.fix.map(|fix| pass.vetted(rule, fix?));
+                        pass.findings.push((rule, Finding { fix, ..finding }));
                     }
                 }
             }
+            pass.findings[first..]
+                .sort_by_key(|(rule, it)| (rule.rule.card.phase, it.range.start()));
         }
-        findings.sort_by_key(|(rule, finding)| (rule.rule.card.phase, finding.range.start()));
-        Self { rewriter, parsed, task, suppressions, findings }
+        pass
     }
 
-    pub fn len(&self) -> usize {
-        self.findings.len()
+    fn vetted(&self, rule: &Enabled, fix: Fix) -> Attempt {
+        let fix = self.suppressions.permit(fix, rule.rule.card.phase)?;
+        require(
+            !self.task.withheld.contains(&rule.rule.card.name),
+            "the `--verify` command fails with this rule's fixes in this file",
+        )?;
+        keeps_comments(self.rewriter, &fix).and(Ok(fix))
     }
 
     pub fn fix(&mut self, one_by_one: bool, outcome: &mut Outcome) -> Option<Step> {
         let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
-        let mut is_exclusive = false;
+        let mut round = None;
         for index in 0..self.findings.len() {
             let (rule, finding) = &self.findings[index];
-            let Some(Ok(fix)) = &finding.fix else { continue };
-            let (risk, phase) = (risk(fix), rule.rule.card.phase);
-            let is_allowed = risk.is_none() || self.task.unsafe_fixes || rule.is_trusted;
-            if !is_allowed
-                || is_exclusive && phase != Phase::Imports
-                || !batch.has_room_for(&fix.edits)
-            {
+            let Some(fix) = self.task.fix_of(rule, finding) else { continue };
+            let (own, phase) = (self.task.round_of(rule), rule.rule.card.phase);
+            if round.is_some_and(|it| it != own) || !batch.has_room_for(&fix.edits) {
                 continue;
             }
             if one_by_one && !self.is_sound(fix, phase) {
@@ -106,11 +102,11 @@ impl<'a> Pass<'a> {
                 continue;
             }
             self.add(fix, phase, &mut batch, &mut promise);
-            is_exclusive |= phase == Phase::Imports;
+            round = Some(own);
             outcome.new_globals.extend_from_slice(&fix.new_globals);
             outcome.applied.push(Applied {
                 rule: Arc::clone(&rule.rule),
-                risk,
+                risk: risk(fix),
                 relies_on_target: fix.relies_on_target,
                 excerpt: self.task.excerpts.then(|| self.excerpt(fix)),
             });
@@ -120,6 +116,7 @@ impl<'a> Pass<'a> {
 
     /// Applies the engine's own edits, which no finding asked for.
     pub fn clean_up(&self, edits: Vec<Edit>, phase: Phase, one_by_one: bool) -> Option<Step> {
+        edits.first()?;
         let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
         for fix in
             edits.into_iter().filter(|it| !self.suppressions.is_frozen(it.range)).map(Fix::from)
@@ -131,7 +128,7 @@ impl<'a> Pass<'a> {
         self.step(batch, promise)
     }
 
-    fn text_of(&self, edit: &Edit) -> String {
+    pub fn text_of(&self, edit: &Edit) -> String {
         match &edit.draft_at {
             Some(indentation) => self.rewriter.layout().statements(&edit.text, indentation),
             None => edit.text.clone(),
@@ -140,7 +137,7 @@ impl<'a> Pass<'a> {
 
     fn add(&self, fix: &Fix, phase: Phase, batch: &mut Batch, promise: &mut Promise) {
         for edit in &fix.edits {
-            batch.add(edit, self.text_of(edit));
+            batch.add(edit, || self.text_of(edit));
             if phase == Phase::Layout {
                 promise.keep_structure(self.rewriter, edit.range);
             }
@@ -167,80 +164,29 @@ impl<'a> Pass<'a> {
             Tree::new(&next, &parsed).is_ok_and(|tree| promise.is_kept(&tree, &parsed))
         })
     }
+}
 
-    /// The lines of each cluster of a fix's edits, before and after.
-    fn excerpt(&self, fix: &Fix) -> Excerpt {
-        let text = self.rewriter.text;
-        let edits =
-            fix.edits.iter().sorted_by_key(|it| (it.range.start(), it.range.end(), it.shared_rank));
-        let clusters = edits.map(|edit| {
-            let is_new_line = edit.shared_rank.is_some() && edit.range.is_empty();
-            (if is_new_line { edit.range } else { text.lines_range(edit.range) }, vec![edit])
-        });
-        let clusters = clusters.coalesce(|(a, mut first), (b, second)| {
-            let is_near = b.start() <= a.end()
-                || !a.is_empty() && text.count_lines(TextRange::new(a.end(), b.start())) < 8;
-            if !is_near {
-                return Err(((a, first), (b, second)));
-            }
-            first.extend(second);
-            Ok((a.cover(b), first))
-        });
-        let (before, after): (Vec<_>, Vec<_>) = clusters
-            .map(|(lines, edits)| {
-                let mut batch = Batch::default();
-                for edit in edits {
-                    batch.add(
-                        &Edit { range: edit.range - lines.start(), ..edit.clone() },
-                        self.text_of(edit),
-                    );
-                }
-                [text[lines].to_string(), batch.apply(&text[lines]).0]
-                    .map(|it| it.trim_matches('\n').to_string())
-                    .into()
-            })
-            .unzip();
-        let [before, after] = [before, after]
-            .map(|it: Vec<String>| it.iter().filter(|it| !it.is_empty()).join("\n...\n"));
-        Excerpt { before, after }
+impl Task<'_> {
+    fn takes_risks(&self, rule: &Enabled) -> bool {
+        self.unsafe_fixes || rule.is_trusted
     }
 
-    /// The findings, with positions traced back through `history` into `program`.
-    pub fn diagnostics(&self, program: &Program, history: &[Moves]) -> Vec<Diagnostic> {
-        let locate = program.locator();
-        let traced =
-            |offset| history.iter().rev().fold(offset, |offset, moves| moves.backward(offset));
-        let diagnostics = self.findings.iter().map(|(rule, finding)| {
-            let fix = finding.fix.as_ref().and_then(|it| it.as_ref().ok());
-            let start = traced(finding.range.start());
-            Diagnostic {
-                rule: Arc::clone(&rule.rule),
-                start: locate(start),
-                end: locate(traced(finding.range.end())),
-                message: finding.message.clone(),
-                remedy: match &finding.fix {
-                    Some(Ok(fix)) => {
-                        risk(fix).filter(|_| !rule.is_trusted).map_or(Remedy::Safe, Remedy::Unsafe)
-                    }
-                    Some(Err(reason)) => Remedy::Person(Some(reason.to_string())),
-                    None => Remedy::Person(None),
-                },
-                relies_on_target: fix.is_some_and(|it| it.relies_on_target),
-                frame: self.task.excerpts.then(|| {
-                    (
-                        " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),
-                        fix.map(|it| self.excerpt(it)),
-                    )
-                }),
-            }
-        });
-        diagnostics
-            .sorted_by(|a, b| (a.start, &a.rule.card.name).cmp(&(b.start, &b.rule.card.name)))
-            .collect()
+    fn round_of(&self, rule: &Enabled) -> Round {
+        match rule.rule.best_fix {
+            _ if rule.rule.card.phase == Phase::Imports => Round::Imports,
+            Some(tier) if tier == Tier::Safe || self.takes_risks(rule) => Round::Fixers,
+            _ => Round::Reporters,
+        }
+    }
+
+    /// A finding's fix, if this run applies such a one.
+    fn fix_of<'f>(&self, rule: &Enabled, finding: &'f Finding) -> Option<&'f Fix> {
+        let fix = finding.fix.as_ref()?.as_ref().ok()?;
+        (fix.safety == Safety::Safe || self.takes_risks(rule)).then_some(fix)
     }
 }
 
-fn risk(fix: &Fix) -> Option<String> {
+pub(super) fn risk(fix: &Fix) -> Option<String> {
     match &fix.safety {
         Safety::Safe => None,
         Safety::Unsafe(risk) => Some(risk.clone()),

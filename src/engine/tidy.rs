@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 
 use itertools::Itertools;
 use ruff_python_ast::token::{Token, TokenKind};
-use ruff_source_file::{LineRanges, UniversalNewlines};
+use ruff_source_file::{Line, LineRanges};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
@@ -81,9 +81,13 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             .collect::<FxHashSet<_>>()
     });
     let width = rewriter.line_length();
-    let edits = rewriter
-        .text
-        .universal_newlines()
+    let lines =
+        crate::source::lines(rewriter.text).into_iter().scan(TextSize::default(), |start, line| {
+            let line = Line::new(line, *start);
+            *start = line.full_end();
+            Some(line)
+        });
+    let edits = lines
         .filter(|line| (line.len() > width || line.starts_with('\t')) && !layout.fits(line))
         .filter_map(|line| {
             let indentation = rewriter.indentation(line.start());

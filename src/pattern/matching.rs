@@ -1,11 +1,15 @@
+use std::mem::discriminant;
+
+use itertools::Itertools;
 use ruff_python_ast::comparable::ComparableExpr;
-use ruff_python_ast::{ArgOrKeyword, Expr, ExprCall};
+use ruff_python_ast::helpers::is_dotted_name;
+use ruff_python_ast::{AnyNodeRef, ArgOrKeyword, Expr, ExprCall, NodeKind};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Constraint, ONE, Pattern, many, metavariable, pyspark_member};
-use crate::semantic::Model;
-use crate::spark::{self, Ty};
-use crate::syntax::{MethodCall, has_unpacking, number};
+use crate::semantic::{Model, SparkCall};
+use crate::spark::{self, Member, Ty};
+use crate::syntax::{has_unpacking, number};
 
 pub struct Match<'p, 'a> {
     pub(super) pattern: &'p Pattern,
@@ -45,35 +49,31 @@ impl Pattern {
             };
             (found.unify(model, &self.find.expr, expr) && !self.is_done(expr)).then_some(found)
         };
-        // Most patterns are a method of a Spark class, and the model has those calls listed.
-        let is_spark = |receiver: &Expr| {
-            metavariable(receiver)
-                .is_some_and(|it| self.constraints.get(it).is_some_and(|it| it.ty().is_some()))
-                || receiver.as_call_expr().is_some_and(|it| pyspark_member(&it.func).is_some())
+        let is_called = |spellings: &[Member], call: &SparkCall| {
+            spellings.iter().any(|it| it.name == call.member.name)
         };
-        match MethodCall::of(&self.find.expr)
-            .filter(|it| is_spark(it.receiver) && !spark::members_named(it.name).is_empty())
-        {
-            Some(wanted) => {
-                let spellings = spark::members_named(wanted.name);
-                let named = model
-                    .calls
-                    .iter()
-                    .filter(|call| spellings.iter().any(|it| it.name == call.member.name));
-                named.filter_map(|it| attempt(it.expr)).collect()
+        match self.methods.first().filter(|_| self.is_method_call) {
+            _ if !self
+                .methods
+                .iter()
+                .all(|name| model.calls.iter().any(|it| is_called(name, it))) =>
+            {
+                Vec::new()
             }
+            // Most patterns are a method of a Spark class, and the model has those calls listed.
+            Some(name) => model
+                .calls
+                .iter()
+                .filter(|it| is_called(name, it))
+                .filter_map(|it| attempt(it.expr))
+                .collect(),
             None => {
-                let kind = std::mem::discriminant(&self.find.expr);
-                let is_candidate = |it: &&Expr| {
-                    std::mem::discriminant(*it) == kind
-                        || it.is_name_expr() && self.find.expr.is_attribute_expr()
-                };
-                model
-                    .nodes()
-                    .filter_map(|it| it.expr())
-                    .filter(is_candidate)
-                    .filter_map(attempt)
-                    .collect()
+                // `helpers.old` also matches an imported `old`.
+                let names =
+                    self.find.expr.is_attribute_expr().then(|| model.nodes_of(NodeKind::ExprName));
+                let nodes = model.nodes_of(AnyNodeRef::from(&self.find.expr).kind());
+                let nodes = nodes.merge_by(names.into_iter().flatten(), |a, b| a.id() < b.id());
+                nodes.filter_map(|it| attempt(it.expr()?)).collect()
             }
         }
     }
@@ -87,7 +87,9 @@ impl<'p, 'a> Match<'p, 'a> {
 
     fn unify(&mut self, model: &Model<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
         let is_match = self.compare(model, wanted, expr);
-        self.pairs.extend(is_match.then_some((wanted.range(), expr)));
+        if is_match {
+            self.pairs.push((wanted.range(), expr));
+        }
         is_match
     }
 
@@ -108,7 +110,11 @@ impl<'p, 'a> Match<'p, 'a> {
             (Expr::Name(name), _) if name.id == "spark" => model.ty(expr) == Ty::Session,
             (Expr::Name(name), _) if name.id == "Window" => model.is_window_class(expr),
             (Expr::Name(name), Expr::Name(it)) => name.id == it.id,
-            (Expr::Attribute(_), _) if self.is_imported_as(model, wanted, expr) => true,
+            (Expr::Attribute(_), _)
+                if is_dotted_name(wanted) && self.is_imported_as(model, wanted, expr) =>
+            {
+                true
+            }
             (Expr::Attribute(a), Expr::Attribute(b)) => {
                 let spelling =
                     |name: &str| spark::member(model.ty(&b.value), name).map(|it| it.name);
@@ -127,8 +133,8 @@ impl<'p, 'a> Match<'p, 'a> {
             }
             (Expr::Compare(a), Expr::Compare(b)) => {
                 a.ops == b.ops
-                    && self.all(model, &*a.comparators, &*b.comparators)
                     && self.unify(model, &a.left, &b.left)
+                    && self.all(model, &*a.comparators, &*b.comparators)
             }
             (Expr::BoolOp(a), Expr::BoolOp(b)) => {
                 a.op == b.op
@@ -154,16 +160,17 @@ impl<'p, 'a> Match<'p, 'a> {
                         b.iter().flat_map(|it| it.key.iter().chain([&it.value])),
                     )
             }
-            _ => ComparableExpr::from(wanted) == ComparableExpr::from(expr),
+            _ => {
+                discriminant(wanted) == discriminant(expr)
+                    && ComparableExpr::from(wanted) == ComparableExpr::from(expr)
+            }
         }
     }
 
     /// `helpers.old` matches `old` after `from helpers import old`.
     fn is_imported_as(&self, model: &Model<'a>, wanted: &Expr, expr: &Expr) -> bool {
         let path = &self.pattern.find.text[wanted.range()];
-        !path.starts_with(ONE)
-            && !path.contains('(')
-            && model.import_path(expr).is_some_and(|it| it == path)
+        !path.starts_with(ONE) && model.import_path(expr).is_some_and(|it| it == path)
     }
 
     fn all(

@@ -5,14 +5,15 @@ mod rewriting;
 
 use std::collections::BTreeMap;
 
-use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::any_over_expr;
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 use serde::Deserialize;
 
 pub use matching::Match;
 
-use crate::spark::Ty;
+use crate::spark::{Member, Ty, members_named};
+use crate::syntax::MethodCall;
 
 /// What stands for `$` once a pattern is Python.
 const ONE: &str = "_one_";
@@ -65,6 +66,10 @@ pub struct Pattern {
     constraints: BTreeMap<String, Constraint>,
     /// Each name that the rewrite needs, with the statement that imports it.
     imports: Vec<(String, String)>,
+    /// The methods of Spark's classes that it calls, outermost first. A file without one cannot match.
+    methods: Vec<&'static [Member]>,
+    /// The whole pattern is a call of the first of them.
+    is_method_call: bool,
 }
 
 /// The text of the card that is at fault, and why.
@@ -97,7 +102,9 @@ impl Pattern {
         }
         let import = |statement: &String| {
             let parsed = ruff_python_parser::parse_module(statement).ok();
-            let is_import = parsed.is_some_and(|it| matches!(&it.suite()[..], [it] if it.is_import_from_stmt() || it.is_import_stmt()));
+            let is_import = parsed.is_some_and(|it| {
+                matches!(it.suite()[..], [Stmt::Import(_) | Stmt::ImportFrom(_)])
+            });
             let name = statement
                 .rsplit(' ')
                 .next()
@@ -106,13 +113,28 @@ impl Pattern {
             name.map(|it| (it.to_string(), statement.clone()))
                 .ok_or_else(|| bad(statement, "each entry of `imports` must import one name"))
         };
+        let constraints: BTreeMap<_, _> =
+            constraints.iter().map(|(name, it)| (name.replacen('$', ONE, 1), *it)).collect();
+        let method = |expr: &Expr| {
+            let MethodCall { receiver, name, .. } = MethodCall::of(expr)?;
+            let is_spark =
+                metavariable(receiver).and_then(|it| constraints.get(it)?.ty()).is_some()
+                    || receiver.as_call_expr().is_some_and(|it| {
+                        matches!(pyspark_member(&it.func), Some((Ty::Functions, _)))
+                    });
+            Some(members_named(name)).filter(|it| is_spark && !it.is_empty())
+        };
+        let mut methods = Vec::new();
+        any_over_expr(&find.expr, |it: &Expr| {
+            methods.extend(method(it));
+            false
+        });
         Ok(Self {
+            is_method_call: method(&find.expr).is_some(),
+            methods,
             find,
             replace,
-            constraints: constraints
-                .iter()
-                .map(|(name, it)| (name.replacen('$', ONE, 1), *it))
-                .collect(),
+            constraints,
             imports: imports.iter().map(import).collect::<Result<_, _>>()?,
         })
     }

@@ -1,30 +1,51 @@
 use std::fmt::Write;
+use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
-use similar::{ChangeTag, group_diff_ops, udiff::UnifiedHunkHeader};
 
-use crate::source::diff_lines;
+use crate::source::{diff_lines, lines};
+
+const CONTEXT: usize = 3;
 
 /// A patch that `git apply` takes. Lines end at `\n` alone, as they do for git.
 pub fn diff(path: &str, old: &str, new: &str) -> String {
     let path = path.trim_start_matches('/');
     let mut patch = format!("--- {}\n+++ {}\n", label("a", path), label("b", path));
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    for hunk in group_diff_ops(diff_lines(&old, &new), 3) {
-        let _ = writeln!(patch, "{}", UnifiedHunkHeader::new(&hunk));
-        for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
-            patch.push(match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            });
-            patch.push_str(change.value());
-            if !change.value().ends_with('\n') {
-                patch.push_str("\n\\ No newline at end of file\n");
-            }
+    let [old, new] = [old, new].map(lines);
+    let changes = diff_lines(&old, &new);
+    for hunk in changes.chunk_by(|[a, _], [b, _]| b.start - a.end <= 2 * CONTEXT) {
+        let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
+        let (above, below) = (CONTEXT.min(first[0].start), CONTEXT.min(old.len() - last[0].end));
+        let [before, after] = [0, 1].map(|side| first[side].start - above..last[side].end + below);
+        let _ = writeln!(patch, "@@ -{} +{} @@", extent(&before), extent(&after));
+        let mut copied = before.start;
+        for [removed, added] in hunk {
+            push_lines(&mut patch, ' ', &old[copied..removed.start]);
+            push_lines(&mut patch, '-', &old[removed.clone()]);
+            push_lines(&mut patch, '+', &new[added.clone()]);
+            copied = removed.end;
         }
+        push_lines(&mut patch, ' ', &old[copied..before.end]);
     }
     patch
+}
+
+fn extent(lines: &Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        count => format!("{},{count}", lines.start + 1),
+    }
+}
+
+fn push_lines(patch: &mut String, sign: char, lines: &[&str]) {
+    for line in lines {
+        patch.push(sign);
+        patch.push_str(line);
+        if !line.ends_with('\n') {
+            patch.push_str("\n\\ No newline at end of file\n");
+        }
+    }
 }
 
 /// A file's name as git writes it.

@@ -6,6 +6,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Rewriter;
 use crate::edit::{Attempt, Edit, require};
+use crate::source::is_word;
 use crate::syntax::MethodCall;
 
 /// How tightly an expression must bind to stand, without parentheses, where `child` does.
@@ -34,7 +35,6 @@ impl<'a> Rewriter<'a> {
             self.parent_expr(old).map_or(Binds::Lambda, |parent| needed_binding(parent, old));
         let outer = self.outer_range(old);
         let has_parentheses = outer != old.range();
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let can_shed = binds >= Binds::CallAttribute
             && !self.text.contains_line_break(outer)
             && !self.text[..outer.start().to_usize()].ends_with(is_word)

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use ruff_python_ast::{Alias, Stmt};
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHashSet;
 
 use super::Rewriter;
 use crate::edit::Edit;
@@ -25,15 +26,12 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Removes the imports of `names` that nothing reads any more, here or in another file.
-    pub fn drop_unused_imports(&self, names: &[String]) -> Vec<Edit> {
+    pub fn drop_unused_imports(&self, names: &FxHashSet<String>) -> Vec<Edit> {
         let is_read = |name: &str| {
             self.scopes.symbols.iter().any(|it| it.name == name && !it.reads.is_empty())
         };
-        let unread = self
-            .scopes
-            .symbols
-            .iter()
-            .filter(|it| it.reads.is_empty() && names.iter().any(|name| name == it.name));
+        let unread =
+            self.scopes.symbols.iter().filter(|it| it.reads.is_empty() && names.contains(it.name));
         let unused = unread
             .filter(|it| !is_read(it.name) && !self.is_quoted(it.name) && !self.is_exposed(it));
         let by_statement = unused

@@ -9,6 +9,7 @@ mod prologue;
 mod qualify;
 mod spelling;
 pub mod stages;
+mod subjects;
 pub mod wording;
 
 use std::cell::{OnceCell, RefCell};
@@ -28,6 +29,7 @@ use crate::settings::Version;
 pub struct Rewriter<'a> {
     model: &'a Model<'a>,
     names: OnceCell<RefCell<names::Taken>>,
+    mentions: OnceCell<names::Mentions<'a>>,
 }
 
 impl<'a> std::ops::Deref for Rewriter<'a> {
@@ -40,7 +42,7 @@ impl<'a> std::ops::Deref for Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(model: &'a Model<'a>) -> Self {
-        Self { model, names: OnceCell::new() }
+        Self { model, names: OnceCell::new(), mentions: OnceCell::new() }
     }
 
     pub fn targets(&self, version: Version) -> bool {

@@ -3,17 +3,17 @@
 use std::cell::RefCell;
 
 use itertools::Itertools;
-use ruff_python_ast::Stmt;
+use ruff_python_ast::NodeKind;
 use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_python_stdlib::identifiers::is_identifier;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rewriter;
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::semantic::{MODULE, ScopeId, Symbol};
-use crate::source::words;
+use crate::source::{is_word, words};
 use crate::spark;
-use crate::syntax::{Node, id};
+use crate::syntax::id;
 
 const MAX_LENGTH: usize = 44;
 
@@ -23,6 +23,12 @@ const PREDEFINED: &[&str] =
 
 /// The scopes that have each name, the names that this pass's fixes will add included.
 pub(super) type Taken = FxHashMap<String, Vec<ScopeId>>;
+
+/// Words by which the file may refer to a variable without reading it.
+pub(super) struct Mentions<'a> {
+    elsewhere: FxHashSet<&'a str>,
+    in_comments: FxHashSet<&'a str>,
+}
 
 impl<'a> Rewriter<'a> {
     fn taken(&self) -> &RefCell<Taken> {
@@ -94,22 +100,25 @@ impl<'a> Rewriter<'a> {
             .map(|it| self.node(it.node).expr().filter(|it| it.is_name_expr()));
         let targets: Vec<_> =
             targets.collect::<Option<_>>().ok_or("callers may pass it by keyword")?;
-        let is_declared = |it: Node| {
-            matches!(it, Node::Stmt(Stmt::Global(_) | Stmt::Nonlocal(_)))
-                && words(self.source(it)).any(|it| it == symbol.name)
-        };
         // pandas' `query` reads a variable as `@name`.
-        let is_quoted = symbol.reads.iter().any(|it| self.is_echoed(it))
-            || self.text.contains(&format!("@{}", symbol.name));
-        let has_declaration = (self.text.contains("global ") || self.text.contains("nonlocal "))
-            && self.nodes().any(is_declared);
-        require(
-            !self.is_exposed(symbol) && !is_quoted && !has_declaration,
-            "other code may refer to it by name",
-        )?;
-        let is_described =
-            self.comments.iter().any(|it| words(self.source(it)).any(|it| it == symbol.name));
-        require(!is_described, "a comment mentions it")?;
+        let Mentions { elsewhere, in_comments } = self.mentions.get_or_init(|| {
+            let declarations = [NodeKind::StmtGlobal, NodeKind::StmtNonlocal]
+                .into_iter()
+                .flat_map(|it| self.nodes_of(it));
+            let quoted =
+                self.text.split('@').skip(1).filter_map(|it| it.split(|c| !is_word(c)).next());
+            Mentions {
+                elsewhere: declarations
+                    .flat_map(|it| words(self.source(it)))
+                    .chain(quoted)
+                    .collect(),
+                in_comments: self.comments.iter().flat_map(|it| words(self.source(it))).collect(),
+            }
+        });
+        let is_named =
+            elsewhere.contains(symbol.name) || symbol.reads.iter().any(|it| self.is_echoed(it));
+        require(!self.is_exposed(symbol) && !is_named, "other code may refer to it by name")?;
+        require(!in_comments.contains(symbol.name), "a comment mentions it")?;
         let (name, claim) = self
             .fresh(candidates, symbol.scope)
             .ok_or("no meaningful name can be derived for it")?;

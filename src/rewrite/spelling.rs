@@ -5,7 +5,8 @@ use crate::edit::{Attempt, Edit, Fix, require};
 use crate::semantic::Origin;
 use crate::spark::{self, Ty};
 use crate::syntax::{Node, id};
-use ruff_python_ast::{Expr, Stmt};
+use itertools::Itertools;
+use ruff_python_ast::{Expr, NodeKind, Stmt};
 use ruff_text_size::Ranged;
 
 use super::prologue::{IMPORT, is_prologue};
@@ -130,7 +131,10 @@ impl<'a> Rewriter<'a> {
         let above = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it)).or(prologue.last());
         // pyspark may be importable only after some set-up, or only inside a function.
         let is_late = is_for_spark && !prologue.iter().any(|it| is_pyspark(&it));
-        let mut own_imports = self.nodes().filter_map(|it| it.stmt()).filter(is_pyspark).peekable();
+        let imports = self
+            .nodes_of(NodeKind::StmtImport)
+            .merge_by(self.nodes_of(NodeKind::StmtImportFrom), |a, b| a.id() < b.id());
+        let mut own_imports = imports.filter_map(Node::stmt).filter(is_pyspark).peekable();
         if is_late && own_imports.peek().is_some() {
             let anchor = own_imports
                 .find(|it| self.has_run(it, place))

@@ -1,61 +1,92 @@
 //! Words for new names, taken from the names that the code already has.
 
-use itertools::Itertools;
-use ruff_python_ast::{Expr, ExprAttribute, Operator, Stmt};
+use std::sync::LazyLock;
 
-use crate::semantic::{Env, Model, Value};
-use crate::spark::{Ty, Work};
-use crate::syntax::{MethodCall, NodeId, id, string};
+use itertools::Itertools;
+
+use crate::source::{Vocabulary, vocabulary};
 
 /// Words that say only that something is a DataFrame, or one of several.
-const FILLER: &str = "df dfs sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl";
+static FILLER: Vocabulary = LazyLock::new(|| {
+    vocabulary("df dfs sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl")
+});
 
 /// Names that say nothing about their rows.
-const VAGUE: &str = "data dataset result results res out output input new old final table path \
+static VAGUE: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "data dataset result results res out output input new old final table path \
     file name main run process transform init call execute left right side other joined merged \
     filtered raw ret my session column columns names condition simple base full all sorted the it \
-    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded";
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded",
+    )
+});
 
 /// Verbs that open a function's name and are not part of its subject.
-const VERBS: &str = "get load read create build make add with compute calculate calc extract \
+static VERBS: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "get load read create build make add with compute calculate calc extract \
     parse process prepare generate transform clean apply from to fetch test write save run filter \
     select find convert annotate explode import initialize update merge join check validate map \
-    normalise normalize aggregate format fill";
+    normalise normalize aggregate format fill",
+    )
+});
 
 /// Words after which a name goes on to say what was done to its subject.
-const LINKS: &str = "with without by after for from in per and w to";
+static LINKS: Vocabulary =
+    LazyLock::new(|| vocabulary("with without by after for from in per and w to"));
+
+static PLACES: Vocabulary = LazyLock::new(|| {
+    vocabulary("path paths file files dir folder table name uri url location filename")
+});
+
+/// Words that many unrelated columns start with.
+static MODIFIERS: Vocabulary =
+    LazyLock::new(|| vocabulary("has num max min sum avg prev next first last list"));
 
 /// Functions whose result is still their column, for the purpose of a name.
-const TRANSPARENT: &str = "lower upper trim ltrim rtrim abs round to_date to_timestamp coalesce";
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|it| it == word)
-}
+pub(super) static TRANSPARENT: Vocabulary = LazyLock::new(|| {
+    vocabulary("lower upper trim ltrim rtrim abs round to_date to_timestamp coalesce")
+});
 
 /// Whether a function tidies a value and leaves its meaning.
 pub fn is_tidying(function: &str) -> bool {
-    is_among(TRANSPARENT, function) || is_among("regexp_replace translate initcap", function)
+    TRANSPARENT.contains(function) || matches!(function, "regexp_replace" | "translate" | "initcap")
 }
 
-/// The lower-case words of an identifier or a phrase: `orderID` is `order`, `id`.
-pub fn words(text: &str) -> Vec<String> {
-    let chars: Vec<char> = text.chars().collect();
-    let mut spaced = String::with_capacity(text.len() + 4);
-    for (at, &c) in chars.iter().enumerate() {
-        let before = at.checked_sub(1).map(|at| chars[at]);
-        let ends_acronym = before.is_some_and(char::is_uppercase)
-            && chars.get(at + 1).is_some_and(|next| next.is_lowercase())
-            && chars.get(at + 2).is_some_and(|next| next.is_lowercase());
-        if c.is_uppercase() && (before.is_some_and(char::is_lowercase) || ends_acronym) {
-            spaced.push(' ');
-        }
-        spaced.extend(if c.is_alphanumeric() { c.to_lowercase() } else { ' '.to_lowercase() });
-    }
-    spaced.split_whitespace().map(String::from).collect()
-}
-
+/// The lower-case words of an identifier or a phrase, joined: `orderID` is `order_id`.
 pub fn snake(text: &str) -> String {
-    words(text).join("_")
+    let (mut name, mut before) = (String::with_capacity(text.len() + 4), ' ');
+    for (at, c) in text.char_indices() {
+        let ends_acronym =
+            || text[at..].chars().skip(1).take(2).filter(|it| it.is_lowercase()).count() == 2;
+        let is_hump =
+            c.is_uppercase() && (before.is_lowercase() || before.is_uppercase() && ends_acronym());
+        if c.is_alphanumeric() {
+            name.extend(
+                ((is_hump || !before.is_alphanumeric()) && !name.is_empty()).then_some('_'),
+            );
+            if c.is_ascii() {
+                name.push(c.to_ascii_lowercase())
+            } else {
+                name.extend(c.to_lowercase())
+            }
+        }
+        before = c;
+    }
+    name
+}
+
+pub fn words(text: &str) -> Vec<String> {
+    snake(text).split_terminator('_').map(String::from).collect()
+}
+
+/// The words of a name in snake case that `is_kept` accepts.
+fn keeping(name: &str, is_kept: impl Fn(&str) -> bool) -> String {
+    let mut kept = String::with_capacity(name.len());
+    for word in name.split(['_']).filter(|it| is_kept(it)) {
+        kept.extend([if kept.is_empty() { "" } else { "_" }, word]);
+    }
+    kept
 }
 
 /// A column's name as words of a variable's: `a.dueOn` is `due_on`.
@@ -64,19 +95,17 @@ pub fn column_words(path: &str) -> Option<String> {
     name.contains(char::is_alphabetic).then_some(name)
 }
 
+fn stem(word: &str) -> &str {
+    word.trim_end_matches(char::is_numeric)
+}
+
 /// The words of a name without those that say nothing, or nothing if no others remain.
 pub fn telling(name: &str) -> Option<String> {
-    let words = words(name);
-    let is_filler = |word: &str| {
-        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.is_empty() || is_among(FILLER, stem) || stem.starts_with("tmp")
-    };
-    let kept = words.iter().filter(|word| !is_filler(word)).collect_vec();
-    let is_vague = |word: &&String| {
-        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        stem.chars().count() < 2 || is_among(VAGUE, stem)
-    };
-    (!kept.iter().all(is_vague)).then(|| kept.iter().join("_"))
+    let is_filler =
+        |stem: &str| stem.is_empty() || FILLER.contains(stem) || stem.starts_with("tmp");
+    let kept = keeping(&snake(name), |it| !is_filler(stem(it)));
+    let is_vague = |stem: &str| stem.chars().nth(1).is_none() || VAGUE.contains(stem);
+    (!kept.split(['_']).map(stem).all(is_vague)).then_some(kept)
 }
 
 /// What a name is about, without what was done to it: `loans_with_fine_df` is `loans`.
@@ -84,25 +113,32 @@ pub fn subject(name: &str) -> Option<String> {
     let name = telling(name)?;
     let is_done = |word: &&str| {
         word.len() > 5 && word.ends_with("ed")
-            || is_among("raw unique data table final input output", word)
+            || matches!(*word, "raw" | "unique" | "data" | "table" | "final" | "input" | "output")
     };
-    let head = name.split('_').take_while(|word| !is_among(LINKS, word));
+    let head = name.split('_').take_while(|word| !LINKS.contains(word));
     telling(&head.filter(|word| !is_done(word)).join("_"))
 }
 
 /// The subject of a function's name: `load_active_members` is `active_members`.
 pub fn object_of(function: &str) -> Option<String> {
-    let words = words(function);
-    let verbs = words.iter().take_while(|word| is_among(VERBS, word)).count();
+    let name = snake(function);
+    let object = name.split('_').skip_while(|word| VERBS.contains(word)).join("_");
     // An unknown first word is as likely a verb, unless the name ends as a list of things does.
-    let is_noun = verbs > 0 || words.len() == 1 && words[0].ends_with('s');
-    subject(&words[verbs..].join("_")).filter(|_| is_noun)
+    let is_noun = object != name || !name.contains('_') && name.ends_with('s');
+    is_noun.then(|| subject(&object))?
 }
 
 /// What a variable that holds a column's name calls the column: `price_col` gives `price`.
-fn without_place(variable: &str) -> Option<String> {
-    let is_place = |word: &&String| is_among("col cols column columns name field colname", word);
-    telling(&words(variable).iter().filter(|word| !is_place(word)).join("_"))
+pub(super) fn column_in(variable: &str) -> Option<String> {
+    let is_place = |word: &str| {
+        matches!(word, "col" | "cols" | "column" | "columns" | "name" | "field" | "colname")
+    };
+    telling(&keeping(&snake(variable), |it| !is_place(it)))
+}
+
+/// What a table, a file or the variable for one holds: `orders_path` gives `orders`.
+pub(super) fn contents_of(place: &str) -> Option<String> {
+    subject(&keeping(&snake(place), |it| !PLACES.contains(it)))
 }
 
 pub fn plural(name: &str) -> String {
@@ -114,8 +150,8 @@ pub fn plural(name: &str) -> String {
     }
 }
 
-fn stems(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split('_').map(|it| it.trim_end_matches(char::is_numeric)).filter(|it| !it.is_empty())
+fn stems(name: &str) -> impl Iterator<Item = &str> {
+    name.split('_').map(stem).filter(|it| !it.is_empty())
 }
 
 /// The first run of words that two or more names all have: `bin` of `start_bin` and `n_bins`.
@@ -126,9 +162,7 @@ pub fn shared_words(names: &[String]) -> Option<String> {
         others.iter().all(|it| stems(it).any(is_it))
     };
     let run = stems(first).skip_while(|it| !is_shared(it)).take_while(is_shared).join("_");
-    telling(&run).filter(|it| {
-        it.len() > 2 && !is_among("has num max min sum avg prev next first last list", it)
-    })
+    telling(&run).filter(|it| it.len() > 2 && !MODIFIERS.contains(it.as_str()))
 }
 
 /// One name for several columns of a kind: `bins`, or `price` for `price` and `price_lag`.
@@ -138,166 +172,5 @@ pub fn family(names: &[String]) -> Option<String> {
     match names.contains(&shared) {
         true => Some(shared),
         false => names.iter().all(is_head).then(|| plural(&shared)),
-    }
-}
-
-impl<'a> Model<'a> {
-    /// The words for a column that is given by name, by alias, or by a variable that holds its name.
-    pub fn column_label(&self, column: &'a Expr) -> Option<String> {
-        let words = match (self.output_name(column), self.column_key(column).unwrap_or(column)) {
-            (Some(name), _) => column_words(&name)?,
-            (None, Expr::Name(it)) => without_place(&it.id)?,
-            (None, Expr::Attribute(it)) => without_place(&it.attr)?,
-            (None, _) => {
-                let alias = self.spark_call(column).filter(|it| it.is(Ty::Column, "alias"))?;
-                self.column_label(alias.arguments.args.first()?)?
-            }
-        };
-        telling(&words).filter(|it| it.len() > 2 || it == "id").map(|_| words)
-    }
-
-    /// What the frame `expr` holds, from its variable, its table or its function.
-    pub fn subject_of(&self, expr: &'a Expr) -> Option<String> {
-        self.ancestry(expr)
-            .take(24)
-            .take_while(|it| !matches!(self.ty(it), Ty::Session | Ty::Reader | Ty::StreamReader))
-            .find_map(|link| match link {
-                Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
-                    subject(&name.id)
-                }
-                Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => {
-                    subject(&it.attr).or_else(|| self.wrapper_of(it))
-                }
-                Expr::Subscript(it) => subject(&self.string_value(&it.slice)?),
-                Expr::Call(call) => match self.spark_call(link) {
-                    Some(read) if read.member.work == Work::Read => {
-                        let parameters = ["table", "tableName", "path", "name", "data"];
-                        self.source_name(parameters.iter().find_map(|it| read.argument(it))?)
-                    }
-                    Some(_) => None,
-                    None if self.function_call(link).is_some() => {
-                        self.subject_of(call.arguments.args.first()?)
-                    }
-                    None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
-                    None => object_of(self.source(&*call.func).rsplit('.').next()?).or_else(|| {
-                        self.source_name(call.arguments.args.first().filter(|it| {
-                            self.ty(it) == Ty::Plain || self.ty(it) == Ty::DataFrame
-                        })?)
-                    }),
-                },
-                _ => None,
-            })
-    }
-
-    /// `self.df` holds what its class is named after, unless that is a doer or a job.
-    fn wrapper_of(&self, frame: &ExprAttribute) -> Option<String> {
-        let mut around = self.ancestors(id(&*frame.value));
-        let class = around.find_map(|it| it.stmt()?.as_class_def_stmt())?;
-        let is_doer = ["er", "or", "Job", "Step", "Task", "Pipeline", "Test", "ion", "ing"];
-        let is_own = self.source(&*frame.value) == "self" && frame.attr.trim_matches('_') == "df";
-        subject(&class.name)
-            .filter(|_| is_own && !is_doer.iter().any(|it| class.name.ends_with(it)))
-    }
-
-    /// The name in a table, a path, or the variable that holds one.
-    fn source_name(&self, source: &'a Expr) -> Option<String> {
-        const PLACES: &str =
-            "path paths file files dir folder table name uri url location filename";
-        let name = match self.evaluate(source, &Env::default()) {
-            Value::Text(text) => {
-                let text = text.to_string();
-                let is_path = text.contains('/');
-                let last =
-                    text.split('/').rfind(|part| !part.is_empty() && !part.contains(['*', '=']))?;
-                let mut parts = last.split('.');
-                let has_extension = [".csv", ".json", ".parquet", ".txt", ".tsv"]
-                    .iter()
-                    .any(|it| last.contains(it));
-                let part = if is_path || has_extension { parts.next() } else { parts.next_back() }?;
-                part.split(['{', '}']).step_by(2).join("_")
-            }
-            _ => match source {
-                Expr::Name(name) if self.ty(source) != Ty::Session => name.id.to_string(),
-                Expr::Attribute(it) if self.ty(source) != Ty::Session => it.attr.to_string(),
-                _ => return None,
-            },
-        };
-        subject(&words(&name).iter().filter(|word| !is_among(PLACES, word)).join("_"))
-    }
-
-    /// The name that the statement around `node` assigns to.
-    pub fn target_name(&self, node: NodeId) -> Option<&'a str> {
-        let target = match self.statement(node) {
-            Stmt::Assign(assign) => &assign.targets[0],
-            Stmt::AnnAssign(assign) => &assign.target,
-            _ => return None,
-        };
-        match target {
-            Expr::Name(name) => Some(&name.id),
-            Expr::Attribute(attribute) => Some(&attribute.attr),
-            _ => None,
-        }
-    }
-
-    /// The words for what an expression measures: `F.length("postcode")` is `postcode_length`.
-    pub fn measure_of(&self, column: &'a Expr) -> Option<String> {
-        if let Some(call) = self.spark_call(column) {
-            return match call.member.name {
-                "cast" | "over" => self.measure_of(call.receiver),
-                "getItem" | "getField" => column_words(string(call.arguments.args.first()?)?),
-                "substr" => Some(format!("{}_part", self.measure_of(call.receiver)?)),
-                _ => None,
-            };
-        }
-        if let Some((function, arguments)) =
-            self.function_call(column).filter(|(it, _)| !it.is_col())
-        {
-            let operand = arguments
-                .args
-                .first()
-                .and_then(|it| string(it).map_or_else(|| self.measure_of(it), column_words));
-            return match function.name {
-                name if is_among(TRANSPARENT, name) => operand,
-                "datediff" | "date_diff" => Some("days_between".to_string()),
-                "months_between" | "row_number" | "rank" | "dense_rank" => {
-                    Some(function.name.to_string())
-                }
-                "count" if operand.is_none() => Some("row_count".to_string()),
-                "substring" => Some(format!("{}_part", operand?)),
-                "length" | "size" | "year" | "month" | "hour" | "quarter" | "dayofweek"
-                | "count" | "sum" | "avg" | "levenshtein" => {
-                    Some(format!("{}_{}", operand?, function.name))
-                }
-                _ => None,
-            };
-        }
-        match column {
-            Expr::Name(name) => {
-                telling(name.id.trim_end_matches("_col").trim_end_matches("_column"))
-                    .filter(|it| !matches!(&**it, "col" | "column"))
-            }
-            Expr::Attribute(it) => column_words(&it.attr),
-            Expr::Subscript(it) if string(&it.slice).is_some() => column_words(string(&it.slice)?),
-            Expr::BinOp(it) if it.op == Operator::Div && self.ty(&it.right) == Ty::Column => {
-                Some(format!("{}_ratio", self.measure_of(&it.left)?))
-            }
-            Expr::BinOp(it) if it.op == Operator::Sub && self.ty(&it.right) == Ty::Column => {
-                Some(format!("{}_difference", self.measure_of(&it.left)?))
-            }
-            Expr::BinOp(_) => None,
-            _ => self.main_column(column),
-        }
-    }
-
-    /// The one column that an expression is about, as words: `F.lower(F.col("dueOn"))` is `due_on`.
-    pub fn main_column(&self, expr: &'a Expr) -> Option<String> {
-        let columns = self.reads(expr, &Env::default()).columns;
-        let name = columns.iter().map(|(name, _)| name).all_equal_value().ok()?;
-        match name.as_hole() {
-            Some(variable) if ruff_python_stdlib::identifiers::is_identifier(variable) => {
-                without_place(variable)
-            }
-            _ => column_words(&name.literal()?),
-        }
     }
 }

@@ -60,7 +60,7 @@ pub struct Variant {
     pub rewrite: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     Safe,
@@ -69,6 +69,13 @@ pub enum Tier {
 }
 
 impl Card {
+    /// The safest fix that the card shows.
+    pub(super) fn best_fix(&self) -> Option<Tier> {
+        let examples = self.examples.iter().filter(|it| it.after.is_some());
+        let shown = examples.map(|it| if it.is_unsafe { Tier::Unsafe } else { Tier::Safe });
+        shown.chain(self.rewrite.as_ref().map(|_| self.safety)).min()
+    }
+
     pub(super) fn patterns(&self) -> Result<Vec<Pattern>, BadPattern> {
         let variants = self.variants.iter().map(|it| (&it.pattern, &it.rewrite));
         let forms = self.pattern.iter().map(|it| (it, &self.rewrite)).chain(variants);

@@ -2,6 +2,7 @@
 
 mod card;
 mod connect;
+mod context;
 mod correctness;
 mod performance;
 mod streaming;
@@ -13,16 +14,15 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{anyhow, ensure};
-use itertools::Itertools;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::TextRange;
 use serde_json::Value;
 
 pub use card::{Card, Example, Harm, Phase, Tier};
+pub use context::Context;
 
-use crate::edit::{Attempt, Fix, require};
-use crate::pattern::{Match, Pattern};
+use crate::edit::Attempt;
+use crate::pattern::Pattern;
 use crate::rewrite::Rewriter;
-use crate::syntax::{MethodCall, id};
 
 type Check = fn(&Context);
 
@@ -43,6 +43,7 @@ pub const CUSTOM: &str = "custom";
 
 pub struct Rule {
     pub card: Card,
+    pub best_fix: Option<Tier>,
     check: Option<Check>,
     patterns: OnceLock<Vec<Pattern>>,
 }
@@ -72,7 +73,7 @@ impl Rule {
             return Err(at(&format!("{unused}:"), &format!("`{unused}` is not in the pattern")));
         }
         let card = Card { name: name.to_string(), category: CUSTOM.to_string(), ..card };
-        Ok(Self { card, check: None, patterns: patterns.into() })
+        Ok(Self { best_fix: card.best_fix(), card, check: None, patterns: patterns.into() })
     }
 }
 
@@ -83,7 +84,12 @@ pub static BUILT_IN: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
     let rules = cards.into_iter().map(|(name, category, card)| {
         let check =
             CHECKS.iter().copied().flatten().find(|(it, _)| *it == name).map(|(_, check)| *check);
-        Arc::new(Rule { card: Card { name, category, ..card }, check, patterns: OnceLock::new() })
+        Arc::new(Rule {
+            best_fix: card.best_fix(),
+            card: Card { name, category, ..card },
+            check,
+            patterns: OnceLock::new(),
+        })
     });
     rules.collect()
 });
@@ -114,89 +120,12 @@ impl Enabled {
         let context = Context { rewriter, enabled: self, findings: RefCell::default() };
         let card = &self.rule.card;
         let applies = card.spark_version.is_none_or(|it| rewriter.targets(it))
-            && !(card.skip_tests && rewriter.around.is_test());
+            && !(card.skip_tests && rewriter.around.is_test);
         match self.rule.check {
             _ if !applies => {}
             Some(check) => check(&context),
-            None => context.matches().for_each(|found| context.report_match(&found, None)),
+            None => context.matches().for_each(|found| context.report_match(&found, false)),
         }
         context.findings.into_inner()
-    }
-}
-
-/// What a rule looks through and reports to. It dereferences to the [`Rewriter`].
-pub struct Context<'a> {
-    rewriter: &'a Rewriter<'a>,
-    enabled: &'a Enabled,
-    findings: RefCell<Vec<Finding>>,
-}
-
-impl<'a> std::ops::Deref for Context<'a> {
-    type Target = Rewriter<'a>;
-
-    fn deref(&self) -> &Rewriter<'a> {
-        self.rewriter
-    }
-}
-
-impl<'a> Context<'a> {
-    /// Where the card's patterns match. Of several that match one expression, the first counts.
-    pub fn matches(&self) -> impl Iterator<Item = Match<'a, 'a>> {
-        let rule = &self.enabled.rule;
-        let patterns = rule
-            .patterns
-            .get_or_init(|| rule.card.patterns().expect("the built-in patterns are valid"));
-        patterns.iter().flat_map(|pattern| pattern.matches(self)).unique_by(|it| id(it.expr))
-    }
-
-    /// Reports a match with the card's message and rewrite. `tier` overrides the card's safety.
-    pub fn report_match(&self, found: &Match<'a, 'a>, tier: Option<Tier>) {
-        let card = &self.enabled.rule.card;
-        let message =
-            card.message.as_ref().unwrap_or(&card.summary).trim_end().trim_end_matches('.');
-        let at = MethodCall::of(found.expr)
-            .filter(|_| self.spark_call(found.expr).is_some())
-            .map_or(found.expr.range(), |it| it.own_range());
-        let risk = card.risk.as_deref().unwrap_or("is not marked `safety: safe` on its card");
-        let risk = (tier.unwrap_or(card.safety) == Tier::Unsafe).then_some(risk);
-        let is_quiet = require(!self.is_echoed(found.expr), "a formatted string prints its source");
-        match found.fix(self).map(|fix| is_quiet.and(fix)) {
-            Some(fix) => self.propose(
-                at,
-                message,
-                fix.map(|it| {
-                    Fix { relies_on_target: card.spark_version.is_some(), ..it }.risking_all(risk)
-                }),
-            ),
-            None => self.report(at, message),
-        }
-    }
-
-    pub fn report(&self, at: impl Ranged, message: impl Into<String>) {
-        self.findings.borrow_mut().push(Finding {
-            range: at.range(),
-            message: message.into(),
-            fix: None,
-        });
-    }
-
-    pub fn propose(&self, at: impl Ranged, message: impl Into<String>, fix: Attempt) {
-        let fix = fix.and_then(|fix| {
-            let mut quoting = fix.edits.iter().filter(|it| it.text.contains(['"', '\'', '\n']));
-            require(
-                !quoting.any(|it| self.is_in_formatted_string(it.range.start())),
-                "it is inside a formatted string",
-            )?;
-            Ok(fix)
-        });
-        let finding = Finding { range: at.range(), message: message.into(), fix: Some(fix) };
-        self.findings.borrow_mut().push(finding);
-    }
-
-    /// An option of this rule. Its type was checked when the configuration was read.
-    pub fn option<T: serde::de::DeserializeOwned>(&self, name: &str) -> T {
-        let value =
-            self.enabled.options.get(name).unwrap_or(&self.enabled.rule.card.options[name].default);
-        T::deserialize(value).expect("an option has the type of its default")
     }
 }

@@ -7,36 +7,25 @@ use super::scopes::{Origin, Symbol};
 use crate::spark::{self, Member, Ty, Work};
 use crate::syntax::{MethodCall, id};
 
-/// pandas has these and Spark does not.
-const PANDAS_MEMBERS: &[&str] = &[
-    "loc",
-    "iloc",
-    "iterrows",
-    "itertuples",
-    "merge",
-    "assign",
-    "reset_index",
-    "set_index",
-    "sort_values",
-    "to_csv",
-    "to_dict",
-    "value_counts",
-    "with_columns",
-    "group_by",
-];
-
 impl<'a> Inference<'_, 'a> {
-    pub(super) fn backward(&mut self, expr: &'a Expr) {
-        if let Some(call) = MethodCall::of(expr) {
-            self.method_evidence(call);
-        } else if let Expr::Attribute(attribute) = expr
-            && self.is_open(&attribute.value)
-            && spark::member(Ty::DataFrame, &attribute.attr)
-                .is_some_and(|member| member.is_property && member.is_spark_only)
+    /// Draws what a use proves, and says whether a later sweep may draw more.
+    pub(super) fn backward(&mut self, expr: &'a Expr) -> bool {
+        if let Expr::Attribute(property) = expr
+            && self.is_open(&property.value)
             && !self.has_snowpark
+            && spark::member(Ty::DataFrame, &property.attr)
+                .is_some_and(|it| it.is_property && it.is_spark_only)
         {
-            self.demand(&attribute.value, Ty::DataFrame);
+            self.demand(&property.value, Ty::DataFrame);
         }
+        let Some(call) = MethodCall::of(expr) else { return false };
+        let is_open = self.is_open(call.receiver);
+        let is_evidence = (is_open || self.ty(call.receiver) == Ty::DataFrame)
+            && !spark::members_named(call.name).is_empty();
+        if is_evidence {
+            self.method_evidence(call);
+        }
+        is_evidence && is_open
     }
 
     fn is_open(&self, expr: &Expr) -> bool {
@@ -111,8 +100,7 @@ impl<'a> Inference<'_, 'a> {
             return;
         }
         let was_mixed = self.ty(expr) == Ty::Mixed;
-        self.types[id(expr)] = ty;
-        self.changed = true;
+        self.set(id(expr), ty);
         if was_mixed {
             return;
         }
@@ -157,7 +145,7 @@ impl<'a> Inference<'_, 'a> {
             return false;
         };
         let is_told_apart = symbol.reads.iter().any(|read| match self.tree.parent_expr(*read) {
-            Some(Expr::Attribute(it)) => PANDAS_MEMBERS.contains(&it.attr.as_str()),
+            Some(Expr::Attribute(it)) => spark::is_pandas_only(&it.attr),
             Some(Expr::Call(it)) => {
                 matches!(self.tree.source(&*it.func), "isinstance" | "hasattr" | "type")
             }

@@ -2,7 +2,7 @@
 
 use super::{MODULE, Model, ScopeId, ScopeKind, Symbol};
 use crate::syntax::{Node, id};
-use ruff_python_ast::{Expr, Stmt, StmtFor};
+use ruff_python_ast::{Expr, NodeKind, StmtFor};
 use ruff_text_size::{Ranged, TextRange};
 
 impl<'a> Model<'a> {
@@ -41,13 +41,8 @@ impl<'a> Model<'a> {
     /// Whether code that is not analysed has the word: a cell, a magic line or a probe of `locals()`.
     pub fn is_in_magic(&self, name: &str) -> bool {
         let words = self.magic_words.get_or_init(|| {
-            let is_magic = |it: &Node| {
-                matches!(
-                    it,
-                    Node::Stmt(Stmt::IpyEscapeCommand(_)) | Node::Expr(Expr::IpyEscapeCommand(_))
-                )
-            };
-            let magics = self.nodes().take_while(|_| self.program.is_notebook).filter(is_magic);
+            let kinds = [NodeKind::StmtIpyEscapeCommand, NodeKind::ExprIpyEscapeCommand];
+            let magics = kinds.into_iter().flat_map(|it| self.nodes_of(it));
             let probed = self.scopes.unbound.iter().filter_map(|it| self.probed_name(it));
             magics.flat_map(|it| crate::source::words(self.source(it))).chain(probed).collect()
         });
@@ -70,7 +65,7 @@ impl<'a> Model<'a> {
                     && !self.parent_expr(it).is_some_and(Expr::is_call_expr)
                     && !self.statement(id(it)).is_expr_stmt()
         };
-        self.nodes()
+        self.nodes_of(NodeKind::ExprStringLiteral)
             .filter_map(Node::expr)
             .any(|it| crate::syntax::string(it).is_some_and(mentions) && is_reference(it))
     }

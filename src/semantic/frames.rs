@@ -1,6 +1,6 @@
 //! Facts about joins, windows and transform functions.
 
-use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_python_ast::{Expr, NodeKind, Stmt, StmtFunctionDef};
 
 use super::{MODULE, Model, Origin, SparkCall};
 use crate::spark::{Ty, Work};
@@ -110,7 +110,10 @@ impl<'a> Model<'a> {
     }
 
     pub fn transforms(&self) -> Vec<Transform<'a>> {
-        let functions = self.nodes().filter_map(Node::stmt).filter_map(Stmt::as_function_def_stmt);
+        let functions = self
+            .nodes_of(NodeKind::StmtFunctionDef)
+            .filter_map(Node::stmt)
+            .filter_map(Stmt::as_function_def_stmt);
         let transforms =
             functions.map(|function| Transform { function, results: self.results_of(function) });
         let is_parameter = |it: &'a Expr| {

@@ -17,6 +17,8 @@ use crate::syntax::{MethodCall, Node, NodeId, Tree, id, string};
 /// Each round carries evidence across one more helper function or attribute.
 const MAX_ROUNDS: usize = 6;
 
+type Pending<'a> = (NodeId, &'a Expr);
+
 pub(super) struct Inference<'i, 'a> {
     pub tree: &'i Tree<'a>,
     pub scopes: &'i Scopes<'a>,
@@ -26,7 +28,11 @@ pub(super) struct Inference<'i, 'a> {
     pub attributes: FxHashMap<(NodeId, &'a str), Ty>,
     /// The file uses Snowpark, so a method's name proves nothing.
     pub has_snowpark: bool,
-    pub changed: bool,
+    changed: bool,
+    /// Whether a node's type could be found now, although the last try failed.
+    is_stale: Vec<bool>,
+    /// The try depended on a variable, an attribute or a helper, which any sweep may type.
+    looked_elsewhere: bool,
     /// For the reads of variables that are assigned more than once.
     reach: FxHashMap<NodeId, Rc<[usize]>>,
     /// The values that each function returns.
@@ -47,21 +53,24 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
             || scopes.stars.iter().any(|(module, _)| module.contains("snowpark")),
         bound,
         attributes: FxHashMap::default(),
-        changed: true,
+        changed: false,
+        is_stale: vec![true; tree.size()],
+        looked_elsewhere: false,
         reach: FxHashMap::default(),
         returns: FxHashMap::default(),
     };
     // Parts before wholes, and a value before the name that it is assigned to.
-    let (mut pending, mut open): (Vec<&Expr>, Vec<&Expr>) = (Vec::new(), Vec::new());
+    let (mut pending, mut open): (Vec<Pending>, Vec<Pending>) =
+        (Vec::with_capacity(tree.size()), Vec::new());
     for (at, node) in tree.nodes().enumerate() {
-        while let Some(done) = open.pop_if(|outer| !tree.contains(id(*outer), at)) {
+        while let Some(done) = open.pop_if(|(outer, _)| !tree.contains(*outer, at)) {
             pending.push(done);
         }
         match node {
-            Node::Expr(expr) if expr.is_literal_expr() => this.types[id(expr)] = Ty::Plain,
-            Node::Expr(expr) => open.push(expr),
+            Node::Expr(expr) if expr.is_literal_expr() => this.types[at] = Ty::Plain,
+            Node::Expr(expr) => open.push((at, expr)),
             Node::Stmt(Stmt::Return(ast::StmtReturn { value: Some(value), .. })) => {
-                let function = scopes.scopes[scopes.scope_of(node.id())].node;
+                let function = scopes.scopes[scopes.scope_of(at)].node;
                 this.returns.entry(function.map_or(0, Node::id)).or_default().push(value);
             }
             Node::Stmt(_) => {}
@@ -69,16 +78,21 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
     }
     pending.extend(open.into_iter().rev());
 
+    let mut uses = pending
+        .iter()
+        .rev()
+        .map(|(_, it)| *it)
+        .filter(|it| it.is_call_expr() || it.is_attribute_expr())
+        .collect::<Vec<_>>();
     for round in 0..MAX_ROUNDS {
-        this.changed = false;
-        pending.retain(|expr| this.forward(expr));
+        pending.retain(|it| this.forward(*it));
         // Origins settle first, so that a use cannot claim what a later line shows to be pandas.
         if round == 0 {
-            pending.retain(|expr| this.forward(expr));
+            pending.retain(|it| this.forward(*it));
             this.changed = false;
         }
-        pending.iter().rev().for_each(|expr| this.backward(expr));
-        if !this.changed {
+        uses.retain(|it| this.backward(it));
+        if !std::mem::take(&mut this.changed) {
             break;
         }
     }
@@ -90,26 +104,30 @@ impl<'a> Inference<'_, 'a> {
         self.types[id(expr)]
     }
 
+    /// Types a node, and has what is built on it looked at again. A receiver is a call's grandchild.
+    pub fn set(&mut self, node: NodeId, ty: Ty) {
+        (self.types[node], self.changed) = (ty, true);
+        if let Some(parent) = self.tree.parent_id(node) {
+            self.is_stale[parent] = true;
+            self.is_stale[self.tree.parent_id(parent).unwrap_or(parent)] = true;
+        }
+    }
+
     pub fn reaching(&mut self, name: &Expr) -> Rc<[usize]> {
         let (tree, scopes) = (self.tree, self.scopes);
         Rc::clone(self.reach.entry(id(name)).or_insert_with(|| reaching(tree, scopes, name).into()))
     }
 
-    /// Types `expr` from its parts, and says whether a later sweep may still learn from it.
-    fn forward(&mut self, expr: &'a Expr) -> bool {
-        if self.ty(expr) == Ty::Unknown {
-            let ty = self.origin(expr);
-            self.changed |= ty != Ty::Unknown;
-            self.types[id(expr)] = ty;
+    /// Types an expression from its parts, and says whether a later sweep may still do so.
+    fn forward(&mut self, (node, expr): Pending<'a>) -> bool {
+        if self.types[node] == Ty::Unknown && self.is_stale[node] {
+            self.looked_elsewhere = false;
+            match self.origin(expr) {
+                Ty::Unknown => self.is_stale[node] = self.looked_elsewhere,
+                ty => self.set(node, ty),
+            }
         }
-        self.ty(expr) == Ty::Unknown || (expr.is_call_expr() && self.has_unknown_parts(expr))
-    }
-
-    fn has_unknown_parts(&self, call: &Expr) -> bool {
-        let is_unknown = |expr: &Expr| matches!(self.ty(expr), Ty::Unknown | Ty::Mixed);
-        MethodCall::of(call).is_some_and(|call| {
-            is_unknown(call.receiver) || call.arguments.args.first().is_some_and(is_unknown)
-        })
+        self.types[node] == Ty::Unknown
     }
 
     fn origin(&mut self, expr: &'a Expr) -> Ty {
@@ -158,6 +176,7 @@ impl<'a> Inference<'_, 'a> {
 
     fn name(&mut self, expr: &Expr, name: &str) -> Ty {
         let Some(symbol) = self.scopes.symbol(expr) else { return self.unbound(expr, name) };
+        self.looked_elsewhere = true;
         let several = (symbol.bindings.len() > 1).then(|| self.reaching(expr));
         let bindings = several.as_deref().unwrap_or(&symbol.bindings);
         for &binding in bindings {
@@ -166,8 +185,8 @@ impl<'a> Inference<'_, 'a> {
             }
         }
         match join(bindings.iter().map(|&binding| self.bound[binding])) {
-            Ty::Unknown if !self.has_snowpark && name.contains("park") => {
-                spark::by_convention(name)
+            Ty::Unknown if !self.has_snowpark && spark::by_convention(name) == Ty::Session => {
+                Ty::Session
             }
             ty => ty,
         }
@@ -203,12 +222,12 @@ impl<'a> Inference<'_, 'a> {
 
     fn binding(&self, index: usize) -> Ty {
         let binding = &self.scopes.bindings[index];
-        let declared = self.tree.statement(binding.node).as_ann_assign_stmt();
+        let declared = || self.tree.statement(binding.node).as_ann_assign_stmt();
         match binding.origin {
             Origin::Value(Expr::NoneLiteral(_)) => Ty::Unknown,
-            Origin::Value(value) => match (self.ty(value), declared) {
-                (Ty::Unknown, Some(declared)) => self.annotation(&declared.annotation),
-                (ty, _) => ty,
+            Origin::Value(value) => match self.ty(value) {
+                Ty::Unknown => declared().map_or(Ty::Unknown, |it| self.annotation(&it.annotation)),
+                ty => ty,
             },
             Origin::Item(iterable) => match self.ty(iterable) {
                 ty @ (Ty::Plain | Ty::Foreign | Ty::Snowpark) => ty,
@@ -276,6 +295,7 @@ impl<'a> Inference<'_, 'a> {
     fn attribute(&mut self, expr: &'a Expr, attribute: &'a ast::ExprAttribute) -> Ty {
         let name = attribute.attr.as_str();
         if let Some(key) = self.own_attribute(expr) {
+            self.looked_elsewhere = true;
             let known = self.attributes.get(&key).copied().unwrap_or_default();
             if let (ExprContext::Store, Stmt::Assign(assign)) =
                 (attribute.ctx, self.tree.statement(id(expr)))
@@ -322,7 +342,10 @@ impl<'a> Inference<'_, 'a> {
         if let Some(ty) = MethodCall::of(expr).and_then(|call| self.method(call)) {
             return ty;
         }
-        let last = self.tree.source(&*call.func).rsplit('.').next().unwrap_or_default();
+        let last = match &*call.func {
+            Expr::Attribute(it) => it.attr.as_str(),
+            other => other.as_name_expr().map_or("", |it| &it.id),
+        };
         match self.ty(&call.func) {
             Ty::Udf => Ty::Column,
             Ty::Types => Ty::Plain,
@@ -340,7 +363,11 @@ impl<'a> Inference<'_, 'a> {
             {
                 Ty::Plain
             }
-            _ => self.helper(&call.func).map_or(Ty::Unknown, |helper| self.result_of(helper)),
+            _ => {
+                let Some(helper) = self.helper(&call.func) else { return Ty::Unknown };
+                self.looked_elsewhere = true;
+                self.result_of(helper)
+            }
         }
     }
 

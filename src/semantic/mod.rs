@@ -20,7 +20,7 @@ mod variables;
 
 use std::cell::{OnceCell, RefCell};
 
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, NodeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use chain::{Chain, SparkCall};
@@ -72,7 +72,10 @@ impl<'a> Model<'a> {
             magic_words,
             changeable,
         };
-        model.calls = tree.nodes().filter_map(|node| model.spark_call(node.expr()?)).collect();
+        model.calls = tree
+            .nodes_of(NodeKind::ExprCall)
+            .filter_map(|node| model.spark_call(node.expr()?))
+            .collect();
         model
     }
 

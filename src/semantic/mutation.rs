@@ -1,19 +1,21 @@
 //! Whether a list, set or dict still holds what its literal says.
 
+use std::sync::LazyLock;
+
 use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt};
 
 use super::purity::is_pure_method;
 use super::{Model, Symbol, generators};
+use crate::source::{Vocabulary, vocabulary};
 use crate::spark::Ty;
 use crate::syntax::{Node, id};
 
 /// Items are followed through this many names.
 const MAX_DEPTH: usize = 4;
 
-fn is_mutator(method: &str) -> bool {
-    let mutators = "add append clear extend insert pop remove reverse setdefault sort update";
-    mutators.split(' ').any(|it| it == method)
-}
+static MUTATORS: Vocabulary = LazyLock::new(|| {
+    vocabulary("add append clear extend insert pop remove reverse setdefault sort update")
+});
 
 impl<'a> Model<'a> {
     /// Whether any use of `symbol` may change `value`, which it was assigned.
@@ -80,7 +82,9 @@ impl<'a> Model<'a> {
                 id(&*it.value) == id(read)
                     && (it.ctx != ExprContext::Load || self.is_mutated(outer))
             }
-            Some(outer @ Expr::Attribute(it)) => is_mutator(&it.attr) || self.is_mutated(outer),
+            Some(outer @ Expr::Attribute(it)) => {
+                MUTATORS.contains(it.attr.as_str()) || self.is_mutated(outer)
+            }
             _ => false,
         }
     }

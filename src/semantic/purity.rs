@@ -1,22 +1,33 @@
 //! Which expressions have no effect.
 
+use std::sync::LazyLock;
+
 use ruff_python_ast::Expr;
 
 use super::{Env, Model};
+use crate::source::{Vocabulary, vocabulary};
 use crate::spark::{Class, Ty};
 use crate::syntax::MethodCall;
 
 /// Builtins that neither change their arguments nor keep them.
-const PURE_BUILTINS: &str = "abs all any bool dict enumerate float frozenset getattr int \
-    isinstance len list max min range repr reversed round set sorted str sum tuple type zip";
+static PURE_BUILTINS: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "abs all any bool dict enumerate float frozenset getattr int \
+    isinstance len list max min range repr reversed round set sorted str sum tuple type zip",
+    )
+});
 
 /// Methods that are read-only on every builtin and Spark type that has them.
-const PURE_METHODS: &str = "capitalize copy count endswith fieldNames format get index items join \
+static PURE_METHODS: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "capitalize copy count endswith fieldNames format get index items join \
     keys lower lstrip removeprefix removesuffix replace rsplit rstrip simpleString split \
-    startswith strip title typeName upper values zfill";
+    startswith strip title typeName upper values zfill",
+    )
+});
 
 pub(super) fn is_pure_method(name: &str) -> bool {
-    PURE_METHODS.split(' ').any(|it| it == name)
+    PURE_METHODS.contains(name)
 }
 
 impl<'a> Model<'a> {
@@ -27,8 +38,9 @@ impl<'a> Model<'a> {
             return call.member.is_pure;
         }
         matches!(self.ty(&call.func), Ty::Function | Ty::Udf | Ty::Types | Ty::Window)
-            || call.func.is_name_expr()
-                && PURE_BUILTINS.split(' ').any(|name| self.is_builtin(&call.func, name))
+            || PURE_BUILTINS
+                .get(self.source(&*call.func))
+                .is_some_and(|it| self.is_builtin(&call.func, it))
             || MethodCall::of(expr).is_some_and(|call| {
                 is_pure_method(call.name)
                     && matches!(self.ty(call.receiver), Ty::Unknown | Ty::Plain | Ty::Collection)

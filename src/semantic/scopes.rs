@@ -79,17 +79,22 @@ pub struct Scopes<'a> {
 impl<'a> Scopes<'a> {
     pub fn new(tree: &Tree<'a>) -> Self {
         let mut this = Self { symbol_of: vec![None; tree.size()], ..Self::default() };
+        this.scope_of.reserve(tree.size());
+        // About one node in eight binds a name.
+        this.by_name.reserve(tree.size() / 8);
+        this.bindings.reserve(tree.size() / 8);
+        this.symbols.reserve(tree.size() / 8);
         this.scopes.push(Scope { kind: ScopeKind::Module, parent: None, node: None });
         // The scope that a node opens for its children.
         let mut opened = vec![0; tree.size()];
         let mut reads = Vec::with_capacity(tree.size() / 3);
         for (node_id, node) in tree.nodes().enumerate() {
-            let scope = match tree.parent(node_id) {
+            let scope = match tree.parent_id(node_id) {
                 None => MODULE,
-                Some(parent) if opened[parent.id()] != 0 && is_inside(node, parent) => {
-                    opened[parent.id()] as usize
+                Some(parent) if opened[parent] != 0 && is_inside(node, tree.node(parent)) => {
+                    opened[parent] as usize
                 }
-                Some(parent) => this.scope_of(parent.id()),
+                Some(parent) => this.scope_of(parent),
             };
             this.scope_of.push(scope as u32);
             if let Some(kind) = opens(node) {
@@ -169,7 +174,7 @@ impl<'a> Scopes<'a> {
     fn bind(&mut self, name: &'a str, from: ScopeId, binding: Binding<'a>) -> usize {
         let scope = self.owner(name, from);
         let symbol = *self.by_name.entry((scope, name)).or_insert_with(|| {
-            let (bindings, reads) = (Vec::new(), Vec::new());
+            let (bindings, reads) = Default::default();
             self.symbols.push(Symbol {
                 name,
                 scope,

@@ -2,6 +2,8 @@
 
 mod version;
 
+use std::path::Path;
+
 pub use version::Version;
 
 #[derive(Clone, Debug, Default)]
@@ -103,17 +105,18 @@ pub struct Surroundings<'a> {
     pub settings: &'a Settings,
     pub neighbours: &'a dyn Neighbours,
     /// The path inside the project.
-    pub path: &'a std::path::Path,
+    pub path: &'a Path,
+    pub is_test: bool,
 }
 
-impl Surroundings<'_> {
-    pub fn is_test(&self) -> bool {
-        is_test(self.path)
+impl<'a> Surroundings<'a> {
+    pub fn new(settings: &'a Settings, neighbours: &'a dyn Neighbours, path: &'a Path) -> Self {
+        Self { settings, neighbours, path, is_test: is_test(path) }
     }
 }
 
 /// Whether a path inside a project is a test's.
-pub fn is_test(path: &std::path::Path) -> bool {
+pub fn is_test(path: &Path) -> bool {
     path.iter().filter_map(|part| part.to_str()).any(|part| {
         let stem = part.split('.').next().unwrap_or(part);
         matches!(stem, "test" | "tests" | "conftest")

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use similar::DiffTag;
-
 use super::diff_lines;
 
 pub const MAGIC: &str = "# MAGIC";
@@ -60,17 +58,14 @@ impl Encoding {
         let crlf = if matches!(self, Self::Json { .. }) { r"\r\n" } else { "\r\n" };
         let uses_crlf = 2 * kept.iter().filter(|line| line.text.ends_with(crlf)).count()
             >= old.matches('\n').count().max(1);
-        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let mut lines: Vec<Cow<str>> = Vec::new();
-        for change in diff_lines(&old, &new) {
-            match change.as_tag_tuple() {
-                (DiffTag::Equal, same, _) => {
-                    lines.extend(kept[same].iter().map(|line| Cow::from(&line.text)));
-                }
-                (_, _, added) => lines
-                    .extend(new[added].iter().map(|line| self.encode_line(line, uses_crlf).into())),
-            }
+        let [old, new] = [old, new].map(super::lines);
+        let (mut lines, mut copied): (Vec<Cow<str>>, _) = (Vec::new(), 0);
+        for [removed, added] in diff_lines(&old, &new) {
+            lines.extend(kept[copied..removed.start].iter().map(|line| Cow::from(&line.text)));
+            lines.extend(new[added].iter().map(|line| self.encode_line(line, uses_crlf).into()));
+            copied = removed.end;
         }
+        lines.extend(kept[copied..].iter().map(|line| Cow::from(&line.text)));
         lines.join(if let Self::Json { joint } = self { joint } else { "" })
     }
 

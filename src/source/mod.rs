@@ -5,16 +5,20 @@ mod json;
 mod lines;
 mod marked;
 mod program;
+mod words;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use aho_corasick::AhoCorasick;
 use anyhow::{Result, ensure};
 use ruff_text_size::{TextRange, TextSize};
 
 use encoding::Encoding;
-pub use lines::diff_lines;
-pub use program::{Cell, Position, Program, words};
+pub use lines::{diff_lines, lines};
+pub use program::{Cell, Position, Program};
+pub use words::{Vocabulary, is_word, vocabulary, words};
 
 /// Far above real code, and small enough to bound the time and memory that one file can take.
 const MAX_CODE_BYTES: usize = 16 << 20;
@@ -53,10 +57,19 @@ pub struct BrokenCell {
     pub cause: String,
 }
 
+pub fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "ipynb" || end == "json")
+}
+
+/// Synapse's notebooks share their extension with any other data.
+pub fn is_other_json(path: &Path, text: &str) -> bool {
+    path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"")
+}
+
 impl<'a> Document<'a> {
     pub fn open(path: &Path, text: &'a str) -> Result<Self> {
         let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        let is_json = path.extension().is_some_and(|end| end == "ipynb" || end == "json");
+        let is_json = is_json(path);
         let slots = if is_json {
             json::slots(text, start)?
         } else {
@@ -73,18 +86,18 @@ impl<'a> Document<'a> {
 
     fn from_slots(text: &'a str, mut slots: Vec<Slot>, is_json: bool) -> Self {
         let mut program = Program::default();
+        program.text.reserve(slots.iter().map(|it| it.span.len() + 1).sum());
         let mut restarts = 0;
         for slot in &mut slots {
             let code = slot.read(text);
             let session = restarts;
-            restarts += usize::from(
-                slot.number.is_some()
-                    && ["restartPython", "%restart_python", "%pip"]
-                        .iter()
-                        .any(|it| code.contains(it)),
-            );
-            program.is_notebook |= slot.number.is_some();
             if slot.number.is_some() {
+                static RESTARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+                    AhoCorasick::new(["restartPython", "%restart_python", "%pip"])
+                        .expect("the words are few")
+                });
+                restarts += usize::from(RESTARTS.is_match(&*code));
+                program.is_notebook = true;
                 program.runs.extend(run_targets(&code));
             }
             if slot.role == Role::Opaque {
@@ -94,9 +107,8 @@ impl<'a> Document<'a> {
                 let is_foreign =
                     matches!(first, "md" | "md-sandbox" | "sql" | "scala" | "r" | "sh" | "fs");
                 let reached = code.split(['$', '{']).skip(1).filter_map(|it| words(it).next());
-                program
-                    .opaque
-                    .extend(reached.chain(words(&code).filter(|_| !is_foreign)).map(String::from));
+                let own = words(if is_foreign { "" } else { &code });
+                Arc::make_mut(&mut program.opaque).extend(reached.chain(own).map(String::from));
                 continue;
             }
             if !program.cells.is_empty() {
@@ -189,7 +201,8 @@ impl Slot {
 
 /// The notebooks that `%run` lines name. The path may be quoted, or stand on the next line.
 fn run_targets(code: &str) -> impl Iterator<Item = String> {
-    let starts = code.match_indices("%run").map(|(at, _)| at);
+    let starts =
+        memchr::memchr_iter(b'%', code.as_bytes()).filter(|at| code[*at..].starts_with("%run"));
     starts.filter_map(|at| {
         let before = code[..at].rsplit('\n').next()?;
         let after = &code[at + "%run".len()..];

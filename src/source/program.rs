@@ -1,4 +1,5 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use ruff_python_ast::{ModModule, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, Parsed, parse_cells_unchecked, parse_unchecked};
@@ -15,7 +16,7 @@ pub struct Program {
     pub cells: Vec<Cell>,
     pub is_notebook: bool,
     /// The words of the cells that are not analysed. Any of them may be a variable.
-    pub opaque: FxHashSet<String>,
+    pub opaque: Arc<FxHashSet<String>>,
     /// The targets of `%run`, as written.
     pub runs: Vec<String>,
     /// The limit that the file kept to before any fix.
@@ -111,9 +112,4 @@ pub(super) fn as_ipython<T>(parse: impl Fn(Mode) -> T) -> T {
 pub(super) fn cell_error(code: &str) -> Option<String> {
     let parsed = as_ipython(|mode| parse_unchecked(code, ParseOptions::from(mode)));
     parsed.errors().first().map(|error| error.error.to_string())
-}
-
-/// Every run of characters that could be an identifier.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

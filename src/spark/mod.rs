@@ -8,7 +8,8 @@ mod types;
 pub use functions::{Class, Function, STAR_LEAKS, function};
 pub use members::{Member, Work, member, members_named};
 pub use modules::{
-    by_convention, connect_support, has_known_names, is_pyspark, may_hold_spark, module,
+    by_convention, connect_support, has_known_names, is_pandas_only, is_pyspark, may_hold_spark,
+    module,
 };
 pub use types::{ddl_name, is_numeric, result_type};
 

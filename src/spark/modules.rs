@@ -6,6 +6,7 @@ use aho_corasick::{AhoCorasick, Match};
 
 use super::{Ty, function, member};
 use crate::settings::Version;
+use crate::source::{Vocabulary, vocabulary};
 
 /// What shows Spark code besides the members that only Spark has.
 const TRIGGER_WORDS: &str = "pyspark spark Spark sqlContext F. f.col( f.lit( f.when( col( .toDF .write. .write\\ .read. .na. dlt transform_df";
@@ -30,30 +31,12 @@ pub fn may_hold_spark(text: &str) -> bool {
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))
 }
 
-const LOOK_ALIKES: &[&str] = &[
-    "pandas",
-    "polars",
-    "numpy",
-    "dask",
-    "modin",
-    "cudf",
-    "geopandas",
-    "pyarrow",
-    "duckdb",
-    "ibis",
-    "narwhals",
-    "daft",
-    "sqlalchemy",
-    "sqlglot",
-    "sqlframe",
-    "django",
-    "peewee",
-    "os",
-    "pathlib",
-    "threading",
-    "torch",
-    "sklearn",
-];
+static LOOK_ALIKES: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "pandas polars numpy dask modin cudf geopandas pyarrow duckdb ibis narwhals daft \
+        sqlalchemy sqlglot sqlframe django peewee os pathlib threading torch sklearn",
+    )
+});
 
 /// The type of what an import binds, from its dotted path.
 pub fn module(path: &str) -> Ty {
@@ -66,7 +49,7 @@ pub fn module(path: &str) -> Ty {
         }),
         "snowflake" => Ty::Snowpark,
         "dlt" => Ty::Pipelines,
-        root if LOOK_ALIKES.contains(&root) => Ty::Foreign,
+        root if LOOK_ALIKES.contains(root) => Ty::Foreign,
         _ if path.starts_with("databricks.koalas") => Ty::Foreign,
         _ => match path.rsplit('.').next().unwrap_or_default() {
             "DatabricksSession" | "SparkSession" => Ty::Session,
@@ -77,6 +60,17 @@ pub fn module(path: &str) -> Ty {
             _ => Ty::Module,
         },
     }
+}
+
+/// Whether pandas or polars has a member that Spark's frames lack.
+pub fn is_pandas_only(member: &str) -> bool {
+    static MEMBERS: Vocabulary = LazyLock::new(|| {
+        vocabulary(
+            "loc iloc iterrows itertuples merge assign reset_index set_index sort_values to_csv \
+            to_dict value_counts with_columns group_by",
+        )
+    });
+    MEMBERS.contains(member)
 }
 
 /// What a name or attribute means when nothing in the file says.

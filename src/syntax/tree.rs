@@ -2,7 +2,9 @@ use std::cell::OnceCell;
 
 use ruff_python_ast::token::{TokenKind, Tokens, parenthesized_range};
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, walk_expr, walk_stmt};
-use ruff_python_ast::{AnyNodeRef, ExceptHandler, Expr, HasNodeIndex, ModModule, NodeIndex, Stmt};
+use ruff_python_ast::{
+    AnyNodeRef, ExceptHandler, Expr, HasNodeIndex, ModModule, NodeIndex, NodeKind, Stmt,
+};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 
@@ -84,14 +86,17 @@ pub struct Tree<'a> {
     pub body: &'a [Stmt],
     pub comments: Vec<TextRange>,
     entries: Vec<Entry<'a>>,
+    /// Each node's kind, to be searched as bytes.
+    kinds: Vec<u8>,
     style: OnceCell<Style>,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(program: &'a Program, parsed: &'a Parsed<ModModule>) -> Result<Self, TooDeep> {
         let (tokens, body) = (parsed.tokens(), parsed.suite());
-        let entries = Vec::with_capacity(tokens.len() / 2);
-        let mut indexer = Indexer { entries, open: Vec::new(), too_deep: false };
+        let size = tokens.len() * 2 / 3;
+        let (entries, kinds) = (Vec::with_capacity(size), Vec::with_capacity(size));
+        let mut indexer = Indexer { entries, kinds, parent: None, depth: 0, too_deep: false };
         indexer.visit_body(body);
         if indexer.too_deep {
             return Err(TooDeep);
@@ -104,6 +109,7 @@ impl<'a> Tree<'a> {
             body,
             comments: comments.map(Ranged::range).collect(),
             entries: indexer.entries,
+            kinds: indexer.kinds,
             style: OnceCell::new(),
         })
     }
@@ -122,6 +128,10 @@ impl<'a> Tree<'a> {
 
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'a>> + Clone {
         self.entries.iter().map(|entry| entry.node)
+    }
+
+    pub fn nodes_of(&self, kind: NodeKind) -> impl Iterator<Item = Node<'a>> {
+        memchr::memchr_iter(kind as u8, &self.kinds).map(|id| self.node(id))
     }
 
     /// The nodes that start inside `range`.
@@ -152,7 +162,11 @@ impl<'a> Tree<'a> {
     }
 
     pub fn parent(&self, id: NodeId) -> Option<Node<'a>> {
-        self.entries[id].parent.map(|parent| self.node(parent as usize))
+        self.parent_id(id).map(|parent| self.node(parent))
+    }
+
+    pub fn parent_id(&self, id: NodeId) -> Option<NodeId> {
+        self.entries[id].parent.map(|parent| parent as usize)
     }
 
     pub fn parent_expr(&self, node: &impl HasNodeIndex) -> Option<&'a Expr> {
@@ -161,7 +175,7 @@ impl<'a> Tree<'a> {
 
     /// The nodes around one, innermost first.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = Node<'a>> {
-        std::iter::successors(self.parent(id), |node| self.parent(node.id()))
+        std::iter::successors(self.parent_id(id), |id| self.parent_id(*id)).map(|id| self.node(id))
     }
 
     /// The statement that a node is, or is in.
@@ -224,22 +238,26 @@ pub fn suites(stmt: &Stmt) -> impl Iterator<Item = &[Stmt]> {
 
 struct Indexer<'a> {
     entries: Vec<Entry<'a>>,
-    open: Vec<u32>,
+    kinds: Vec<u8>,
+    parent: Option<u32>,
+    depth: usize,
     too_deep: bool,
 }
 
 impl<'a> Indexer<'a> {
     fn visit(&mut self, node: Node<'a>, index: &impl HasNodeIndex, walk: impl FnOnce(&mut Self)) {
-        if self.open.len() > MAX_DEPTH {
+        if self.depth > MAX_DEPTH {
             self.too_deep = true;
             return;
         }
         let id = self.entries.len() as u32;
         index.node_index().set(NodeIndex::from(id));
-        self.entries.push(Entry { node, parent: self.open.last().copied(), end: 0 });
-        self.open.push(id);
+        let parent = self.parent.replace(id);
+        self.entries.push(Entry { node, parent, end: 0 });
+        self.kinds.push(node.any().kind() as u8);
+        self.depth += 1;
         walk(self);
-        self.open.pop();
+        (self.parent, self.depth) = (parent, self.depth - 1);
         self.entries[id as usize].end = self.entries.len() as u32;
     }
 }
@@ -250,6 +268,10 @@ impl<'a> SourceOrderVisitor<'a> for Indexer<'a> {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
-        self.visit(Node::Expr(expr), expr, |this| walk_expr(this, expr));
+        self.visit(Node::Expr(expr), expr, |this| {
+            if !expr.is_name_expr() && !expr.is_literal_expr() {
+                walk_expr(this, expr)
+            }
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -58,31 +58,4 @@ fn stage(path: &Path, text: &str) -> Result<tempfile::NamedTempFile> {
         .context("cannot write it")?;
     staged.write_all(text.as_bytes()).context("cannot write it")?;
     Ok(staged)
-}
-
-/// `path` with `.` and `..` worked out by text.
-pub fn normalised(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
-            part => result.push(part),
-        }
-    }
-    result
-}
-
-/// The way from a folder to a path, with forward slashes. Both are absolute.
-pub fn relative(from: &Path, to: &Path) -> String {
-    let (from, to) = (normalised(from), normalised(to));
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| "..".into());
-    let down = to.components().skip(shared).map(|it| it.as_os_str().to_string_lossy());
-    up.chain(down).collect::<Vec<_>>().join("/")
-}
-
-/// Relative for what is under the working directory.
-pub fn shown(working: &Path, path: &Path) -> String {
-    if path.starts_with(working) { relative(working, path) } else { path.display().to_string() }
 }

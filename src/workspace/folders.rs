@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use super::disk::shown;
-use super::disk::{normalised, read};
-use super::links::Project;
+use super::disk::read;
+use super::graph::Project;
 use super::loading::{configured, load};
+use super::paths::{normalised, shown};
 use super::walk::walk;
 use crate::config::{Config, Declared, Options, is_declaration};
 use crate::report::Failure;
@@ -198,14 +198,23 @@ impl Folders {
                 entries.extend(self.entry(&path, true)?);
                 continue;
             }
-            for found in walk(&path, None) {
-                match found {
-                    Ok(file) => entries.extend(self.entry(&file, false)?),
-                    Err(error) => failures.push(Failure {
-                        path: given.display().to_string(),
-                        cause: error.to_string(),
-                    }),
-                }
+            let (files, errors) = walk(&path, None);
+            for file in &files {
+                entries.extend(self.entry(file, false)?);
+            }
+            let failure = |error: &ignore::Error| Failure {
+                path: given.display().to_string(),
+                cause: error.to_string(),
+            };
+            failures.extend(errors.iter().map(failure));
+            let projects = self.known.values().filter_map(|it| it.project.as_ref());
+            for project in
+                projects.filter(|it| it.listing.get().is_none() && it.root.starts_with(&path))
+            {
+                let folder = project.root.join("");
+                let first = files.partition_point(|it| it.as_os_str() < folder.as_os_str());
+                let own = files[first..].iter().take_while(|it| it.starts_with(&folder));
+                project.listing.get_or_init(|| own.cloned().collect());
             }
         }
         entries.sort_by(|a, b| a.shown.cmp(&b.shown).then(b.is_named.cmp(&a.is_named)));

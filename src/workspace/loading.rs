@@ -1,6 +1,7 @@
 //! Reading a configuration file and the codemods that it names.
 
-use super::disk::{normalised, read};
+use super::disk::read;
+use super::paths::normalised;
 use crate::config::{Config, Options};
 use crate::rules::{BUILT_IN, Rule};
 use anyhow::{Context, Result, ensure};
@@ -9,7 +10,7 @@ use itertools::Itertools;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::disk::shown;
+use super::paths::shown;
 
 pub fn load(
     file: &Path,

@@ -2,8 +2,11 @@
 
 mod disk;
 mod folders;
+mod graph;
 mod links;
 mod loading;
+mod paths;
+mod scan;
 mod since;
 mod verify;
 mod walk;
@@ -15,15 +18,16 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
-pub use disk::{read, relative, replace, write_report};
+pub use disk::{read, replace, write_report};
 pub use folders::{ConfigSource, Folders};
+pub use paths::relative;
 pub use since::Revision;
 pub use verify::Verifier;
 
 use crate::engine::{self, Mode, Task};
 use crate::report::{Failure, FileReport, Run, diff};
 use crate::settings::{Neighbours, Surroundings};
-use crate::source::Document;
+use crate::source::{Document, is_other_json};
 use crate::spark::may_hold_spark;
 use folders::Folder;
 use links::Linked;
@@ -76,17 +80,17 @@ pub fn process_all<'e>(
     };
     let mut results: Vec<_> = match entries {
         [only] => Vec::from_iter(first_try(only)),
-        _ => entries.par_iter().with_max_len(8).filter_map(first_try).collect(),
+        _ => entries.par_iter().with_max_len(1).filter_map(first_try).collect(),
     };
     // Files that share a namespace may have picked the same new name. The earlier file keeps it.
     let mut given: Vec<(&Path, Vec<String>)> = Vec::new();
     for result in &mut results {
         let Ok(Processed { entry, report, .. }) = result else { continue };
         let entry: &Entry = entry;
-        if report.outcome.new_globals.is_empty() || !Linked::new(entry, &[]).is_linked() {
+        let linked = Linked::new(entry, &[]);
+        if report.outcome.new_globals.is_empty() || !linked.is_linked() {
             continue;
         }
-        let linked = Linked::new(entry, &[]);
         let taken: Vec<_> = given
             .iter()
             .filter(|(path, _)| linked.is_related_to(path))
@@ -111,17 +115,12 @@ fn process<'e>(
 ) -> Result<Option<Processed<'e>>, Failure> {
     let attempt = || -> Result<_> {
         let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
-        let is_other_json =
-            entry.path.extension().is_some_and(|it| it == "json") && !text.contains("\"cells\"");
-        if !entry.is_named && (is_other_json || !may_hold_spark(&text)) {
+        if !entry.is_named && (is_other_json(&entry.path, &text) || !may_hold_spark(&text)) {
             return Ok(None);
         }
         let (config, settings) = (&entry.folder.config, entry.folder.settings());
-        let around = Surroundings {
-            settings,
-            neighbours: &Linked::new(entry, taken),
-            path: entry.folder.inside(&entry.path),
-        };
+        let linked = Linked::new(entry, taken);
+        let around = Surroundings::new(settings, &linked, entry.folder.inside(&entry.path));
         let rules = &config.rules_for(&entry.path);
         let Request { mode, excerpts, patches, since, withheld } = request;
         let old = since.map(|it| it.text_of(&entry.path)).transpose()?.flatten();

@@ -1,17 +1,19 @@
 //! Finding the files under a folder.
 
-use anyhow::Result;
-use ignore::{WalkBuilder, WalkState};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+
+use ignore::{WalkBuilder, WalkState};
+use itertools::Itertools;
 
 /// Other people's code, even where no ignore file says so.
 const VENDORED: &[&str] =
     &["venv", "site-packages", "node_modules", "__pycache__", "__pypackages__"];
 
-/// The scripts and notebooks under a folder, in no order. Links are not followed.
-pub fn walk(root: &Path, depth: Option<usize>) -> Vec<Result<PathBuf, ignore::Error>> {
+/// The scripts and notebooks under a folder, in the order of their paths' bytes, and what could not be
+/// listed. Links are not followed.
+pub fn walk(root: &Path, depth: Option<usize>) -> (Vec<PathBuf>, Vec<ignore::Error>) {
     let found = Mutex::new(Vec::new());
     let mut builder = WalkBuilder::new(root);
     builder
@@ -28,7 +30,10 @@ pub fn walk(root: &Path, depth: Option<usize>) -> Vec<Result<PathBuf, ignore::Er
             WalkState::Continue
         })
     });
-    found.into_inner().unwrap_or_default()
+    let (mut files, errors): (Vec<_>, _) =
+        found.into_inner().unwrap_or_default().into_iter().partition_result();
+    files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    (files, errors)
 }
 
 fn is_code(path: &Path) -> bool {

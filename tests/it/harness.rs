@@ -19,7 +19,7 @@ pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome
     let config = Config::new(options.clone(), Path::new(""), Vec::new()).unwrap();
     let mut settings = Settings::default();
     settings.target.version = options.spark_version.unwrap_or(settings.target.version);
-    let around = Surroundings { settings: &settings, neighbours: &Alone, path: Path::new(path) };
+    let around = Surroundings::new(&settings, &Alone, Path::new(path));
     let rules = &config.rules_for(around.path);
     let task = Task { excerpts: true, ..Task::new(around, rules, mode, options.unsafe_fixes) };
     engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))

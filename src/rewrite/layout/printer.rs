@@ -16,7 +16,7 @@ pub struct Printer<'p> {
 }
 
 pub fn width(line: &str) -> usize {
-    line.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    line.chars().count() + 3 * line.bytes().filter(|it| *it == b'\t').count()
 }
 
 /// The items on one line, unless a comment or the author's trailing comma keeps them apart.

@@ -7,8 +7,9 @@ use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use super::{After, Fit, Phrases, Plain, Telling, Vague, Whole, adjective};
+use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, is_tidying, plural};
-use crate::semantic::{Model, SparkCall};
+use crate::semantic::SparkCall;
 use crate::source::words;
 use crate::spark::{Function, Ty, Work, function};
 use crate::syntax::{string, unwind};
@@ -58,7 +59,7 @@ pub struct Lineage<'a> {
 }
 
 impl<'a> Lineage<'a> {
-    pub fn of(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Self {
+    pub fn of(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Self {
         let (mut written, mut mentioned) = (Vec::new(), Vec::new());
         for (index, step) in steps.iter().enumerate() {
             let aliases = step.arguments.args.iter().filter_map(|it| cx.spark_call(it));
@@ -209,7 +210,7 @@ fn updates(columns: &[&Written], renames: usize) -> Phrases {
     }
 }
 
-fn change<'a>(cx: &Model<'a>, value: &'a Expr, reads_itself: bool) -> Change {
+fn change<'a>(cx: &Rewriter<'a>, value: &'a Expr, reads_itself: bool) -> Change {
     let value = cx.value_of(value).unwrap_or(value);
     let names = unwind(value).filter_map(|it| cx.called_name(it)).collect_vec();
     match (names.first().copied().unwrap_or_default(), names.last().copied().unwrap_or_default()) {
@@ -225,7 +226,7 @@ fn change<'a>(cx: &Model<'a>, value: &'a Expr, reads_itself: bool) -> Change {
 }
 
 /// The words of `expr`, and of the Column variables in it.
-fn mentions<'a>(cx: &Model<'a>, expr: &'a Expr) -> Vec<&'a str> {
+fn mentions<'a>(cx: &Rewriter<'a>, expr: &'a Expr) -> Vec<&'a str> {
     let variables = cx.exprs_in(expr).filter(|it| it.is_name_expr() && cx.ty(it) == Ty::Column);
     let values = variables.filter_map(|it| cx.value_of(it));
     // In `withColumn("total", total)`, the variable is not the column.

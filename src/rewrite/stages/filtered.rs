@@ -4,8 +4,9 @@ use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Operator, UnaryOp};
 
 use super::{After, Before, Phrase, Phrases, Plain, Telling, adjective};
+use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{snake, telling};
-use crate::semantic::{Model, SparkCall};
+use crate::semantic::SparkCall;
 
 /// One condition of those that must all hold.
 enum Clause {
@@ -19,7 +20,7 @@ enum Clause {
 }
 
 /// Rows are not yet valid if `more_follow`.
-pub fn phrases<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>], more_follow: bool) -> Phrases {
+pub fn phrases<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], more_follow: bool) -> Phrases {
     let mut clauses = Vec::new();
     for step in steps {
         match step.argument("condition") {
@@ -52,7 +53,7 @@ pub fn phrases<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>], more_follow: bool) -
     phrases
 }
 
-fn split<'a>(cx: &Model<'a>, condition: &'a Expr, found: &mut Vec<Clause>) {
+fn split<'a>(cx: &Rewriter<'a>, condition: &'a Expr, found: &mut Vec<Clause>) {
     match (condition, cx.string_value(condition)) {
         (Expr::BinOp(it), _) if it.op == Operator::BitAnd => {
             [&it.left, &it.right].iter().for_each(|it| split(cx, it, found))
@@ -62,7 +63,7 @@ fn split<'a>(cx: &Model<'a>, condition: &'a Expr, found: &mut Vec<Clause>) {
     }
 }
 
-fn clause<'a>(cx: &Model<'a>, condition: &'a Expr) -> Option<Clause> {
+fn clause<'a>(cx: &Rewriter<'a>, condition: &'a Expr) -> Option<Clause> {
     let presence = |expr: &'a Expr, is_negated: bool| {
         let call =
             cx.spark_call(expr).filter(|it| matches!(it.member.name, "isNull" | "isNotNull"))?;

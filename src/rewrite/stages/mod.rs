@@ -6,11 +6,12 @@ mod reshaped;
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use ruff_python_ast::Expr;
 
 use super::wording::{object_of, subject, telling};
-use crate::semantic::{Chain, Model, SparkCall};
+use crate::rewrite::Rewriter;
+use crate::semantic::{Chain, SparkCall};
 use crate::spark::Work;
 use crate::syntax::id;
 use derived::Lineage;
@@ -19,7 +20,7 @@ use derived::Lineage;
 const COMFORTABLE_LENGTH: usize = 38;
 
 /// How well a name describes its stage.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// It says what the stage is for: `overdue_loans`.
     Telling,
@@ -63,7 +64,7 @@ pub fn purpose(step: &SparkCall) -> Option<Work> {
 
 /// Names any run of one chain's steps.
 pub struct Namer<'n, 'a> {
-    cx: &'n Model<'a>,
+    cx: &'n Rewriter<'a>,
     steps: &'n [SparkCall<'a>],
     lineage: Lineage<'a>,
     /// What the rows are: in full, and then as `accounts` for `council_tax_accounts`.
@@ -73,7 +74,7 @@ pub struct Namer<'n, 'a> {
 }
 
 impl<'n, 'a> Namer<'n, 'a> {
-    pub fn of(cx: &'n Model<'a>, chain: &'n Chain<'a>) -> Self {
+    pub fn of(cx: &'n Rewriter<'a>, chain: &'n Chain<'a>) -> Self {
         let target = cx.target_name(id(chain.root));
         let function = cx.enclosing_function(id(chain.root)).and_then(|it| object_of(&it.name));
         // The result's name describes the rows along the way only if they are not summarised.
@@ -86,20 +87,21 @@ impl<'n, 'a> Namer<'n, 'a> {
         Self { cx, steps: &chain.steps, lineage: Lineage::of(cx, &chain.steps), subjects, aim }
     }
 
-    /// Names for the result of the steps of `stage`, best first.
-    pub fn names(&self, stage: Range<usize>) -> impl Iterator<Item = (Fit, String)> {
-        let phrases = self.phrases(stage).into_iter().into_group_map();
+    /// The best name that `accepts` takes for the result of the steps of `stage`.
+    pub fn name(
+        &self,
+        stage: Range<usize>,
+        accepts: impl Fn(Fit, &str) -> bool,
+    ) -> Option<(Fit, String)> {
+        let phrases = self.phrases(stage);
         let own = self.subjects.iter().map(Some).chain([None]).collect_vec();
         let aim = self.aim.iter().map(Some).collect_vec();
-        let mut names = Vec::new();
-        for (fit, phrases) in phrases.iter().sorted_by_key(|(fit, _)| **fit) {
-            let pairs =
-                [&own, &aim].into_iter().flat_map(|it| phrases.iter().cartesian_product(it));
-            names.extend(
-                pairs.filter_map(|(phrase, subject)| Some((*fit, spelled(phrase, *subject)?))),
-            );
-        }
-        names.into_iter()
+        iproduct!([Telling, Plain, Vague], [&own, &aim]).find_map(|(fit, subjects)| {
+            let phrases = phrases.iter().filter(|(it, _)| *it == fit);
+            let mut names =
+                iproduct!(phrases, subjects).filter_map(|((_, it), subject)| spelled(it, *subject));
+            Some((fit, names.find(|it| accepts(fit, it))?))
+        })
     }
 
     fn phrases(&self, stage: Range<usize>) -> Phrases {
@@ -133,7 +135,7 @@ impl<'n, 'a> Namer<'n, 'a> {
 }
 
 /// The name of a stage that computes nothing.
-fn tidying<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Option<(Fit, Phrase)> {
+fn tidying<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Option<(Fit, Phrase)> {
     let find = |work| steps.iter().find(|it| it.member.work == work);
     let dropped = || {
         let [only]: &[Expr] = cx.items_of(*find(Work::Drop)?)? else { return None };

@@ -5,11 +5,12 @@ use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::map_callable;
 
 use super::{After, Before, Phrases, Plain, Telling, Vague, Whole, adjective};
+use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, plural, shared_words, snake};
-use crate::semantic::{Model, SparkCall};
+use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 
-pub fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     let labels = |step: &SparkCall<'a>| -> Option<Vec<_>> {
         cx.items_of(*step)?.iter().map(|it| cx.column_label(it)).collect()
     };
@@ -69,7 +70,7 @@ pub fn aggregation<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         .collect()
 }
 
-pub fn joins<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     let sides = steps.iter().map(|step| {
         let how = cx.join_type(*step).unwrap_or_default();
         let link = match how {
@@ -101,7 +102,7 @@ pub fn joins<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
 }
 
 /// What a join adds: the one value that the other side computes, or else its subject.
-fn brought_by<'a>(cx: &Model<'a>, other: &'a Expr) -> Option<String> {
+fn brought_by<'a>(cx: &Rewriter<'a>, other: &'a Expr) -> Option<String> {
     let computed = cx.spark_call(other).filter(|it| matches!(it.member.name, "select" | "agg"));
     let value = computed.and_then(|it| match cx.items_of(it)? {
         [only] if cx.called_name(only) == Some("alias") => cx.column_label(only),
@@ -112,7 +113,7 @@ fn brought_by<'a>(cx: &Model<'a>, other: &'a Expr) -> Option<String> {
 
 /// `subject` is now only one side, so it cannot name the whole.
 pub fn unions<'a>(
-    cx: &Model<'a>,
+    cx: &Rewriter<'a>,
     steps: &[SparkCall<'a>],
     subject: Option<&String>,
     aim: Option<&String>,
@@ -137,7 +138,7 @@ pub fn unions<'a>(
 }
 
 /// A function that is named for what it adds also names its result.
-pub fn custom<'a>(cx: &Model<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+pub fn custom<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     let named = |step: &SparkCall<'a>| {
         let function = map_callable(step.argument("func")?);
         let function = function.as_lambda_expr().map_or(function, |it| map_callable(&it.body));

@@ -1,4 +1,4 @@
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, NodeKind};
 
 use super::Context;
 use crate::spark::{Ty, connect_support};
@@ -6,7 +6,9 @@ use crate::spark::{Ty, connect_support};
 pub const CHECKS: &[(&str, super::Check)] = &[("connect-incompatible", check)];
 
 fn check(cx: &Context) {
-    let attributes = cx.nodes().filter_map(|it| it.expr().and_then(Expr::as_attribute_expr));
+    let attributes = cx
+        .nodes_of(NodeKind::ExprAttribute)
+        .filter_map(|it| it.expr().and_then(Expr::as_attribute_expr));
     for attribute in
         attributes.filter(|it| matches!(cx.ty(&it.value), Ty::Session | Ty::DataFrame | Ty::Column))
     {

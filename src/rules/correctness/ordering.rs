@@ -1,7 +1,7 @@
 //! Rules about code that relies on an order that Spark does not keep.
 
 use itertools::Itertools;
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, NodeKind};
 use ruff_text_size::Ranged;
 
 use crate::pattern::Match;
@@ -73,9 +73,10 @@ pub fn merges(cx: &Context) {
     if !cx.text.contains("whenMatched") {
         return;
     }
-    let merges = cx.nodes().filter_map(|it| MethodCall::of(it.expr()?)).filter(|it| {
-        it.name == "merge" && cx.source(cx.chain_end(it.expr)).contains("whenMatched")
-    });
+    let merges =
+        cx.nodes_of(NodeKind::ExprCall).filter_map(|it| MethodCall::of(it.expr()?)).filter(|it| {
+            it.name == "merge" && cx.source(cx.chain_end(it.expr)).contains("whenMatched")
+        });
     for merge in merges {
         let Some(source) = merge.arguments.find_argument_value("source", 0) else { continue };
         let mut parts =
@@ -120,7 +121,7 @@ pub fn null_picks(cx: &Context) {
     let columns = picks.unique().counts_by(|(window, _)| window);
     for found in found.iter().filter(|it| columns[&window(it)] == 1) {
         if !cx.spark_call(found.expr).is_some_and(|it| cx.picks_by_position(it)) {
-            cx.report_match(found, None);
+            cx.report_match(found, false);
         }
     }
 }

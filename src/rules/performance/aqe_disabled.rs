@@ -12,7 +12,7 @@ pub fn check(cx: &Context) {
             cx.source(it).trim_matches(['"', '\'']).eq_ignore_ascii_case("false")
         });
         if is_off && !cx.is_commented(found.expr.start()) {
-            cx.report_match(&found, None);
+            cx.report_match(&found, false);
         }
     }
 }

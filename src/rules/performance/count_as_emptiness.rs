@@ -1,28 +1,26 @@
 use ruff_python_ast::Expr;
 
 use crate::pattern::Match;
-use crate::rules::{Context, Tier};
+use crate::rules::Context;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
 
-pub fn check(cx: &Context) {
-    if !cx.calls.iter().any(|it| it.name == "count") && !cx.text.contains("isEmpty") {
-        return;
-    }
+pub fn check<'a>(cx: &Context<'a>) {
     // `count` evaluates every row, and so fills caches, observations and accumulators.
-    let is_watched =
-        ["cache", "persist", "observe", "udf", "accumulator"].iter().any(|it| cx.text.contains(it));
-    // An assertion that holds reads every row either way.
-    let is_worthwhile = |it: &Match| {
-        !cx.statement(id(it.expr)).is_assert_stmt()
+    let watchers = ["cache", "persist", "observe", "udf", "accumulator"];
+    let is_watched = std::cell::LazyCell::new(|| watchers.iter().any(|it| cx.text.contains(it)));
+    // An assertion that holds reads every row either way, and a limit reads few.
+    let is_worthwhile = |it: &Match<'a, 'a>| {
+        it.get("DF").and_then(|it| cx.spark_call(it)).is_none_or(|it| it.name != "limit")
+            && !cx.statement(id(it.expr)).is_assert_stmt()
             && !cx.parent_expr(it.expr).is_some_and(Expr::is_unary_op_expr)
     };
     for found in cx.matches().filter(is_worthwhile) {
         // An RDD parses every column, and so may drop malformed rows that `isEmpty` counts.
-        let is_exact = !is_watched
+        let is_exact = !*is_watched
             && found.expr.is_compare_expr()
             && found.get("DF").is_some_and(|it| is_in_view(cx, it, 0));
-        cx.report_match(&found, is_exact.then_some(Tier::Safe));
+        cx.report_match(&found, is_exact);
     }
 }
 

@@ -95,5 +95,7 @@ pub fn self_joins(cx: &Context) {
 pub fn cartesian(cx: &Context) {
     // Spark turns a filter straight after the join into its condition.
     let is_filtered = |join| cx.next_call(join).is_some_and(|it| it.member.work == Work::Filter);
-    cx.matches().filter(|it| !is_filtered(it.expr)).for_each(|found| cx.report_match(&found, None));
+    cx.matches()
+        .filter(|it| !is_filtered(it.expr))
+        .for_each(|found| cx.report_match(&found, false));
 }

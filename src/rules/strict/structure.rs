@@ -1,6 +1,6 @@
 //! `mixed-io-transform` and `project-layout`: keeping logic apart from where data lives.
 
-use ruff_python_ast::Stmt;
+use ruff_python_ast::{NodeKind, Stmt};
 use ruff_text_size::TextRange;
 
 use crate::rules::Context;
@@ -8,7 +8,9 @@ use crate::spark::{Ty, Work};
 use crate::syntax::id;
 
 pub fn mixed_io(cx: &Context) {
-    let functions = cx.nodes().filter_map(|it| it.stmt().and_then(Stmt::as_function_def_stmt));
+    let functions = cx
+        .nodes_of(NodeKind::StmtFunctionDef)
+        .filter_map(|it| it.stmt().and_then(Stmt::as_function_def_stmt));
     // A pipeline's decorated function has to read what it transforms.
     for function in functions
         .filter(|it| it.decorator_list.iter().all(|it| !cx.source(it).contains(['(', '.'])))
@@ -39,7 +41,7 @@ pub fn layout(cx: &Context) {
         .exprs_of(Ty::Types)
         .find(|it| cx.last_name(it).as_deref() == Some("StructType") && cx.call_of(it).is_some());
     match (schema, project.other_schema_module) {
-        (Some(schema), Some(other)) if cx.around.is_test() => cx.report(schema, format!("a test defines a schema again; import it from where the code has it, such as `{other}`")),
+        (Some(schema), Some(other)) if cx.around.is_test => cx.report(schema, format!("a test defines a schema again; import it from where the code has it, such as `{other}`")),
         (Some(schema), Some(other)) if !cx.around.path.to_string_lossy().contains("schema") => {
             cx.report(schema, format!("schemas are defined here and in `{other}`; keep them in one `schemas` module"));
         }
@@ -48,7 +50,7 @@ pub fn layout(cx: &Context) {
     if let Some(first) = cx
         .transforms()
         .first()
-        .filter(|_| !project.is_tested && !cx.around.is_test() && !cx.program.is_notebook)
+        .filter(|_| !project.is_tested && !cx.around.is_test && !cx.program.is_notebook)
     {
         cx.report(
             &first.function.name,

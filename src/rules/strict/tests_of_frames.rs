@@ -11,7 +11,7 @@ use crate::spark::Ty;
 use crate::syntax::{MethodCall, id};
 
 pub fn manual_asserts(cx: &Context) {
-    for stmt in cx.nodes().filter(|_| cx.around.is_test()).filter_map(|it| it.stmt()) {
+    for stmt in cx.nodes().filter(|_| cx.around.is_test).filter_map(|it| it.stmt()) {
         let (sides, has_message) = match stmt {
             Stmt::Assert(it) => match it.test.as_compare_expr().filter(|it| *it.ops == [CmpOp::Eq])
             {
@@ -65,7 +65,7 @@ fn as_helper<'a>(
 }
 
 pub fn mocks(cx: &Context) {
-    if !cx.around.is_test() {
+    if !cx.around.is_test {
         return;
     }
     for call in cx.nodes().filter_map(|it| it.expr()?.as_call_expr()) {

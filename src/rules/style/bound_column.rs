@@ -1,4 +1,7 @@
-use ruff_python_ast::{Expr, ExprContext};
+use std::cell::LazyCell;
+
+use ruff_python_ast::{Expr, ExprContext, NodeKind};
+use rustc_hash::FxHashSet;
 
 use crate::edit::{Attempt, Edit, Fix};
 use crate::rules::Context;
@@ -7,10 +10,17 @@ use crate::spark::{Ty, Work, same_column};
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
+    let attached = LazyCell::new(|| {
+        let attributes =
+            cx.nodes_of(NodeKind::ExprAttribute).filter_map(|it| it.expr()?.as_attribute_expr());
+        let stored = attributes
+            .filter(|it| it.ctx == ExprContext::Store && cx.ty(&it.value) != Ty::Instance);
+        stored.map(|it| it.attr.as_str()).collect()
+    });
     for chain in cx.chains().iter().filter(|it| ruff_python_ast::helpers::is_dotted_name(it.root)) {
         let root = cx.source(chain.root);
         // A missing attribute and a missing column raise different errors.
-        let is_guarded = std::cell::LazyCell::new(|| {
+        let is_guarded = LazyCell::new(|| {
             cx.ancestors(id(chain.root)).any(|it| it.stmt().is_some_and(|it| it.is_try_stmt()))
                 && cx.guarded_range(id(chain.root)).is_some()
         });
@@ -25,7 +35,7 @@ pub fn check(cx: &Context) {
             for column in
                 arguments.flat_map(|it| cx.exprs_in(it)).filter(|it| cx.ty(it) == Ty::Column)
             {
-                let Some(name) = bound_name(cx, column, root) else { continue };
+                let Some(name) = bound_name(cx, column, root, &attached) else { continue };
                 let is_direct = cx.consumer(column).is_some_and(|it| id(it.expr) == id(step.expr));
                 if is_direct
                     && chain.steps[..index].iter().all(|it| keeps(cx, it, &name))
@@ -43,7 +53,12 @@ pub fn check(cx: &Context) {
     }
 }
 
-fn bound_name<'a>(cx: &Context<'a>, column: &'a Expr, root: &str) -> Option<String> {
+fn bound_name<'a>(
+    cx: &Context<'a>,
+    column: &'a Expr,
+    root: &str,
+    attached: &LazyCell<FxHashSet<&'a str>, impl FnOnce() -> FxHashSet<&'a str>>,
+) -> Option<String> {
     let frame = match column {
         Expr::Attribute(it) => &it.value,
         Expr::Subscript(it) if it.slice.is_string_literal_expr() => &it.value,
@@ -53,13 +68,12 @@ fn bound_name<'a>(cx: &Context<'a>, column: &'a Expr, root: &str) -> Option<Stri
         .column_name(column)
         .filter(|it| cx.source(&**frame) == root && !it.contains(['.', '*', '`']))?;
     // An attribute may be private, NFKC-normalised, or one that the program attached.
-    let is_attached = || {
-        cx.nodes().any(|it| matches!(it.expr(), Some(Expr::Attribute(it)) if it.ctx == ExprContext::Store && it.attr == *name && cx.ty(&it.value) != Ty::Instance))
+    let is_odd = || {
+        !cx.source(column).is_ascii()
+            || name.starts_with('_') && !name.starts_with("_c")
+            || attached.contains(name.as_str())
     };
-    let is_odd = !cx.source(column).is_ascii()
-        || name.starts_with('_') && !name.starts_with("_c")
-        || cx.text.contains(&format!(".{name} =")) && is_attached();
-    (column.is_subscript_expr() || !is_odd).then_some(name)
+    (column.is_subscript_expr() || !is_odd()).then_some(name)
 }
 
 /// Whether the column `name` is the same one after `step`.

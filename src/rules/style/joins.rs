@@ -10,7 +10,7 @@ use crate::spark::Ty;
 use crate::syntax::{has_unpacking, string, unwind};
 
 pub fn implicit_type(cx: &Context) {
-    cx.matches().for_each(|found| cx.report_match(&found, None));
+    cx.matches().for_each(|found| cx.report_match(&found, false));
     for join in cx
         .calls_to(Ty::DataFrame, "join")
         .filter(|it| cx.option("positional") && !has_unpacking(it.arguments))

@@ -1,20 +1,17 @@
 use ruff_python_ast::{Expr, Operator};
 
-use crate::rules::{Context, Tier};
+use crate::rules::Context;
 use crate::spark::Work;
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
-    if !cx.calls.iter().any(|it| it.member.name == "isNull") {
-        return;
-    }
     for found in cx.matches() {
         let [a, b] = ["A", "B"].map(|it| cx.data_type(found.get(it)?));
         let is_exact = a.is_some()
             && a == b
             && null_counts_as_false(cx, found.expr)
             && cx.is_name_hidden(found.expr);
-        cx.report_match(&found, is_exact.then_some(Tier::Safe));
+        cx.report_match(&found, is_exact);
     }
 }
 

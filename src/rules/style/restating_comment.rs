@@ -1,12 +1,21 @@
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::words;
 use crate::rules::Context;
+use crate::source::{Vocabulary, vocabulary};
+use crate::syntax::{id, suites};
 
-const FILLER: &str = "a an the of to in on by with and from into as it all now then column columns \
-    dataframe df data rows table using new";
+static FILLER: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "a an the of to in on by with and from into as it all now then column columns \
+    dataframe df data rows table using new",
+    )
+});
 
 /// A comment's word, and the words of code that say the same.
 const SYNONYMS: &[(&str, &[&str])] = &[
@@ -23,34 +32,22 @@ const SYNONYMS: &[(&str, &[&str])] = &[
 ];
 
 pub fn check(cx: &Context) {
-    for &comment in cx.comments.iter().filter(|it| cx.starts_line(it.start())) {
+    let statements =
+        cx.calls.iter().map(|it| cx.statement(id(it.expr))).dedup_by(|a, b| id(*a) == id(*b));
+    for stmt in statements.filter(|it| suites(it).next().is_none() && cx.starts_line(it.start())) {
+        let Ok(comment) = cx.comments_above(stmt.start()).exactly_one() else { continue };
         let text = cx.source(comment)[1..].trim();
         // Headings, links, tickets, pragmas and code all have punctuation or digits.
         let is_prose = text.chars().all(|c| c.is_ascii_alphabetic() || " _.".contains(c))
             && text.contains(' ')
             && !text.split(' ').any(|it| it.len() > 1 && !it.contains(char::is_lowercase));
-        let below = cx.text.full_line_end(comment.start());
-        let Some(stmt) = cx
-            .nodes_in(cx.text.line_range(below))
-            .next()
-            .and_then(|it| it.stmt())
-            .filter(|_| is_prose)
-        else {
-            continue;
-        };
         let (block, index) = cx.block(stmt);
         // Above several statements, it is their heading.
         let is_heading = block.get(index + 1).is_some_and(|next| {
             cx.text.count_lines(TextRange::new(stmt.end(), next.start())) <= 1
                 && !cx.is_commented(next.start())
         });
-        let is_spark = || cx.exprs_in(stmt).any(|it| cx.spark_call(it).is_some());
-        if is_heading
-            || cx.comments_above(stmt.start()).count() != 1
-            || cx.text.count_lines(stmt.range()) > 2
-            || crate::syntax::suites(stmt).next().is_some()
-            || !is_spark()
-        {
+        if !is_prose || is_heading || cx.text.count_lines(stmt.range()) > 2 {
             continue;
         }
         let code = words(cx.source(stmt));
@@ -61,10 +58,8 @@ pub fn check(cx: &Context) {
                 .flat_map(|(_, it)| it.iter().copied());
             synonyms.chain([word.as_str()]).any(|word| code.iter().any(|it| stem(it) == stem(word)))
         };
-        let telling: Vec<_> = words(text)
-            .into_iter()
-            .filter(|it| !FILLER.split(' ').any(|word| word == it))
-            .collect();
+        let telling: Vec<_> =
+            words(text).into_iter().filter(|it| !FILLER.contains(it.as_str())).collect();
         // Above a transformation that is only shown, a comment is the title of an example.
         let is_title = stmt
             .as_expr_stmt()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::rewrite::stages::{Fit, purpose};
-use crate::rewrite::wording::words;
+use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
@@ -53,8 +53,9 @@ pub fn stages<'a>(
             Fit::Vague => (is_turn || before == Some(Work::Join)).then_some(VAGUE_NAME),
         }
     };
-    // The cheapest way to end a stage before each step, and where that stage starts.
-    let mut best: Vec<Option<(usize, usize)>> = vec![Some((0, 0))];
+    let seams = steps.iter().tuple_windows().map(|(a, b)| seam(cx, a, b));
+    let seams = std::iter::once(0).chain(seams).collect_vec();
+    let mut options = Vec::new();
     for end in 1..=steps.len() {
         let splits_renames =
             || steps[end - 1..=end].iter().all(|it| it.member.work == Work::Rename);
@@ -62,21 +63,62 @@ pub fn stages<'a>(
             || steps[end - 1].member.result == Ty::DataFrame && !splits_renames();
         let starts =
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
-        let options = starts.filter_map(|start| {
-            Some((best[start]?.0 + cost(cx, steps, start, end) + naming(start..end)?, start))
-        });
-        best.push(options.min());
+        options.extend(starts.map(|start| Candidate {
+            stage: start..end,
+            cost: Some(cost(cx, steps, start, end) + seams[start]),
+            is_named: false,
+        }));
     }
-    let (mut stages, mut end) = (Vec::new(), steps.len());
+    // Naming is slow and only adds cost, so only the stages of the best partition so far are named.
+    let stages = loop {
+        let chosen = cheapest(&options, steps.len())?;
+        if chosen.iter().all(|at| options[*at].is_named) {
+            break chosen.iter().map(|at| options[*at].stage.clone()).collect_vec();
+        }
+        for at in chosen {
+            let Candidate { stage, cost, is_named } = &mut options[at];
+            if !std::mem::replace(is_named, true) {
+                *cost = cost.zip(naming(stage.clone())).map(|(own, name)| own + name);
+            }
+        }
+    };
+    // Between two derivations, only a comment or a dependency explains a cut.
+    let is_arbitrary = |at: &usize| {
+        let gap = TextRange::new(steps[at - 1].expr.end(), steps[*at].name.start());
+        steps[at - 1..=*at].iter().all(|it| it.member.work == Work::Derive)
+            && cx.comments_in(gap).is_empty()
+            && seams[*at] > 0
+    };
+    (stages[1..].iter().map(|it| it.start).filter(is_arbitrary).count() < 2).then_some(stages)
+}
+
+struct Candidate {
+    stage: Range<usize>,
+    /// `None` once it is known to have no name.
+    cost: Option<usize>,
+    is_named: bool,
+}
+
+/// The indexes of the cheapest stages that cover `count` steps. `options` are in order of their ends.
+fn cheapest(options: &[Candidate], count: usize) -> Option<Vec<usize>> {
+    // The least cost of the steps before each one, and the last stage of that partition.
+    let mut best = vec![None; count + 1];
+    best[0] = Some((0, 0));
+    for (index, Candidate { stage, cost, .. }) in options.iter().enumerate() {
+        if let Some(((before, _), cost)) = best[stage.start].zip(*cost)
+            && best[stage.end].is_none_or(|(known, _)| before + cost <= known)
+        {
+            best[stage.end] = Some((before + cost, index));
+        }
+    }
+    let (mut chosen, mut end) = (Vec::new(), count);
     while end > 0 {
-        let (_, start) = best[end]?;
-        stages.push(start..end);
-        end = start;
+        let (_, index) = best[end]?;
+        chosen.push(index);
+        end = options[index].stage.start;
     }
-    stages.reverse();
-    let arbitrary =
-        stages[1..].iter().filter(|it| is_arbitrary(cx, &steps[it.start - 1], &steps[it.start]));
-    (arbitrary.count() < 2).then_some(stages)
+    chosen.reverse();
+    Some(chosen)
 }
 
 /// The number of calls, in which renames in a row are one: they are a table, not steps to follow.
@@ -85,13 +127,6 @@ pub fn length(steps: &[SparkCall]) -> usize {
         .iter()
         .dedup_by(|a, b| a.member.work == Work::Rename && b.member.work == Work::Rename)
         .count()
-}
-
-/// Whether a cut falls between two derivations, with no comment or dependency to explain it.
-fn is_arbitrary<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> bool {
-    [before, after].iter().all(|it| it.member.work == Work::Derive)
-        && cx.comments_in(TextRange::new(before.expr.end(), after.name.start())).is_empty()
-        && seam(cx, before, after) > 0
 }
 
 /// A run is best cut where a step builds on the one before, and worst between two of a family.
@@ -109,7 +144,8 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
         return CUT_BETWEEN_FILTERS;
     }
     let Some((old, new)) = old.as_ref().zip(name(after)) else { return CUT_IN_A_RUN };
-    match words(old).iter().any(|it| it.len() > 2 && words(&new).contains(it)) {
+    let (old, new) = (snake(old), snake(&new));
+    match old.split('_').any(|word| word.len() > 2 && new.split('_').any(|it| it == word)) {
         true => 2 * CUT_IN_A_RUN,
         false if builds_on_it("col") => 0,
         false => CUT_IN_A_RUN,
@@ -142,7 +178,6 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         let gap = cx.comments_in(TextRange::new(before.expr.end(), first.name.start()));
         let is_final_select = first.member.work == Work::Select && end == steps.len();
         cost += usize::from(purpose(first).is_none() && !is_final_select) * WEAK_START
-            + seam(cx, before, first)
             + usize::from(!gap.iter().any(|it| cx.starts_line(it.start()))) * NO_COMMENT_AT_CUT;
     }
     cost

@@ -35,7 +35,7 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     )?;
 
     let (namer, scope) = (Namer::of(cx, chain), cx.scopes.scope_of(id(cx.statement(id(last)))));
-    let best = |stage| namer.names(stage).find(|(_, name)| cx.is_free(name, scope));
+    let best = |stage| namer.name(stage, |_, name| cx.is_free(name, scope));
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
     let cuts = cuts::stages(cx, &chain.steps, limit, |it| Some(best(it)?.0)).ok_or(unnamed)?;

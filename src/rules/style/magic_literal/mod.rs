@@ -1,5 +1,7 @@
 mod naming;
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
 use ruff_source_file::LineRanges;
@@ -43,10 +45,12 @@ struct Use<'a> {
     subject: Option<String>,
     /// The literal's value, spelled alike whatever its quotes and spacing.
     value: String,
+    /// Words for what its condition is for.
+    contexts: OnceCell<[Option<String>; 4]>,
 }
 
 pub fn check(cx: &Context) {
-    if cx.around.is_test() {
+    if cx.around.is_test {
         return;
     }
     let uses = cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition));
@@ -159,6 +163,7 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
         role,
         subject: cx.measure_of(column),
         value,
+        contexts: OnceCell::new(),
     };
     let single = |column: &'a Expr, operand: &'a Expr, role| {
         let literal = unwrapped(cx, operand);

@@ -10,10 +10,10 @@ use crate::spark::Ty;
 use crate::syntax::{Node, id, string};
 
 /// Names for the constant of `group`, best first. `rivals` would have the same plain name.
-pub fn candidates<'a>(
+pub fn candidates<'u, 'a>(
     cx: &Context<'a>,
-    group: &[&Use<'a>],
-    rivals: &[&Vec<&Use<'a>>],
+    group: &[&'u Use<'a>],
+    rivals: &[&Vec<&'u Use<'a>>],
 ) -> Vec<String> {
     let first = group[0];
     let Some(column) = &first.subject else { return Vec::new() };
@@ -51,12 +51,14 @@ pub fn candidates<'a>(
         _ => Some(unqualified).filter(|_| !is_code && !is_faint(column)),
     };
     let mut names = Vec::new();
-    let [label, purposes @ ..] = contexts(cx, first);
+    let contexts = |literal: &'u Use<'a>| literal.contexts.get_or_init(|| contexts(cx, literal));
+    let [label, purposes @ ..] = contexts(first).clone();
     // A word from the context names a constant only if it is true of all its uses and of no rival's.
     let qualified = |(index, word): (usize, Option<String>)| {
-        let is_shared = group.iter().all(|it| contexts(cx, it)[index] == word);
+        word.as_ref()?;
+        let is_shared = group.iter().all(|it| contexts(it)[index] == word);
         let is_own = rivals.len() < 50
-            && rivals.iter().filter(|it| contexts(cx, it[0])[index] == word).count() == 1;
+            && rivals.iter().filter(|it| contexts(it[0])[index] == word).count() == 1;
         let word = word.filter(|_| is_shared && is_own)?;
         let rest = plain.split('_').filter(|part| !word.split('_').contains(part)).join("_");
         let name = format!("{word}_{rest}");

@@ -1,0 +1,84 @@
+//! A pass's findings and fixes, as the user is shown them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use ruff_source_file::LineRanges;
+use ruff_text_size::TextRange;
+
+use super::pass::{Pass, risk};
+use super::{Diagnostic, Excerpt, Remedy};
+use crate::edit::{Batch, Edit, Fix, Moves};
+use crate::source::Program;
+
+impl Pass<'_> {
+    /// The lines of each cluster of a fix's edits, before and after.
+    pub fn excerpt(&self, fix: &Fix) -> Excerpt {
+        let text = self.rewriter.text;
+        let edits =
+            fix.edits.iter().sorted_by_key(|it| (it.range.start(), it.range.end(), it.shared_rank));
+        let clusters = edits.map(|edit| {
+            let is_new_line = edit.shared_rank.is_some() && edit.range.is_empty();
+            (if is_new_line { edit.range } else { text.lines_range(edit.range) }, vec![edit])
+        });
+        let clusters = clusters.coalesce(|(a, mut first), (b, second)| {
+            let is_near = b.start() <= a.end()
+                || !a.is_empty() && text.count_lines(TextRange::new(a.end(), b.start())) < 8;
+            if !is_near {
+                return Err(((a, first), (b, second)));
+            }
+            first.extend(second);
+            Ok((a.cover(b), first))
+        });
+        let (before, after): (Vec<_>, Vec<_>) = clusters
+            .map(|(lines, edits)| {
+                let mut batch = Batch::default();
+                for edit in edits {
+                    batch.add(&Edit { range: edit.range - lines.start(), ..edit.clone() }, || {
+                        self.text_of(edit)
+                    });
+                }
+                [text[lines].to_string(), batch.apply(&text[lines]).0]
+                    .map(|it| it.trim_matches('\n').to_string())
+                    .into()
+            })
+            .unzip();
+        let [before, after] = [before, after]
+            .map(|it: Vec<String>| it.iter().filter(|it| !it.is_empty()).join("\n...\n"));
+        Excerpt { before, after }
+    }
+
+    /// The findings, with positions traced back through `history` into `program`.
+    pub fn diagnostics(&self, program: &Program, history: &[Moves]) -> Vec<Diagnostic> {
+        let locate = program.locator();
+        let traced =
+            |offset| history.iter().rev().fold(offset, |offset, moves| moves.backward(offset));
+        let diagnostics = self.findings.iter().map(|(rule, finding)| {
+            let fix = finding.fix.as_ref().and_then(|it| it.as_ref().ok());
+            let start = traced(finding.range.start());
+            Diagnostic {
+                rule: Arc::clone(&rule.rule),
+                start: locate(start),
+                end: locate(traced(finding.range.end())),
+                message: finding.message.clone(),
+                remedy: match &finding.fix {
+                    Some(Ok(fix)) => {
+                        risk(fix).filter(|_| !rule.is_trusted).map_or(Remedy::Safe, Remedy::Unsafe)
+                    }
+                    Some(Err(reason)) => Remedy::Person(Some(reason.to_string())),
+                    None => Remedy::Person(None),
+                },
+                relies_on_target: fix.is_some_and(|it| it.relies_on_target),
+                frame: self.task.excerpts.then(|| {
+                    (
+                        " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),
+                        fix.map(|it| self.excerpt(it)),
+                    )
+                }),
+            }
+        });
+        diagnostics
+            .sorted_by(|a, b| (a.start, &a.rule.card.name).cmp(&(b.start, &b.rule.card.name)))
+            .collect()
+    }
+}

@@ -67,3 +67,13 @@ def either_library(loans, members):
     if isinstance(loans, pd.DataFrame):
         return loans.dropna().drop_duplicates().join(members).fillna(0).sample(5).drop("a")
     return loans.dropDuplicates()
+
+
+def uses_a_udf_that_is_defined_below(loans):
+    filtered_loans = loans.filter(is_late("due_on")).dropna().distinct()
+    return filtered_loans.join(members).fillna(0).limit(5)
+
+
+@F.udf("boolean")
+def is_late(day):
+    return day.year < 2000

@@ -42,6 +42,9 @@ fn run(args: &Args) -> Result<u8> {
         clap_complete::generate(shell, &mut Args::command(), "sparkfix", &mut script);
         return print(&String::from_utf8_lossy(&script)).map(|()| 0);
     }
+    if args.paths.iter().any(|it| it.is_dir()) {
+        rayon::spawn(crate::spark::warm_up);
+    }
     let working = std::env::current_dir().context("cannot find the working directory")?;
     let mut folders =
         Folders::new(&working, &args.config_source(), args.overrides(&working), &args.paths)?;

@@ -7,8 +7,8 @@ use ruff_python_ast::{AnyNodeRef, ArgOrKeyword, Expr, ExprCall, NodeKind};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Constraint, ONE, Pattern, many, metavariable, pyspark_member};
-use crate::semantic::{Model, SparkCall};
-use crate::spark::{self, Member, Ty};
+use crate::semantic::Model;
+use crate::spark::{self, Ty};
 use crate::syntax::{has_unpacking, number};
 
 pub struct Match<'p, 'a> {
@@ -49,24 +49,18 @@ impl Pattern {
             };
             (found.unify(model, &self.find.expr, expr) && !self.is_done(expr)).then_some(found)
         };
-        let is_called = |spellings: &[Member], call: &SparkCall| {
-            spellings.iter().any(|it| it.name == call.member.name)
-        };
-        match self.methods.first().filter(|_| self.is_method_call) {
-            _ if !self
-                .methods
-                .iter()
-                .all(|name| model.calls.iter().any(|it| is_called(name, it))) =>
-            {
-                Vec::new()
+        match self.anchor {
+            // Most patterns call a method of a Spark class, and the model has those calls listed.
+            Some((spellings, depth)) => {
+                let calls = model
+                    .calls
+                    .iter()
+                    .filter(|call| spellings.iter().any(|it| it.name == call.member.name));
+                let around = |expr| {
+                    std::iter::successors(Some(expr), |it| model.parent_expr(*it)).nth(depth)
+                };
+                calls.filter_map(|it| attempt(around(it.expr)?)).collect()
             }
-            // Most patterns are a method of a Spark class, and the model has those calls listed.
-            Some(name) => model
-                .calls
-                .iter()
-                .filter(|it| is_called(name, it))
-                .filter_map(|it| attempt(it.expr))
-                .collect(),
             None => {
                 // `helpers.old` also matches an imported `old`.
                 let names =
@@ -216,6 +210,13 @@ impl<'p, 'a> Match<'p, 'a> {
         call: &'a ExprCall,
         expr: &'a Expr,
     ) -> bool {
+        let rest =
+            wanted.arguments.args.iter().enumerate().find_map(|(at, it)| Some((at, many(it)?)));
+        let has_others = call.arguments.len() != wanted.arguments.len()
+            || has_unpacking(&call.arguments) && !has_unpacking(&wanted.arguments);
+        if rest.is_none() && has_others {
+            return false;
+        }
         let signature = model
             .function_call(expr)
             .map(|(it, _)| &it.signature)
@@ -223,11 +224,6 @@ impl<'p, 'a> Match<'p, 'a> {
         let parameters = signature.map_or(&[][..], |it| &it.0);
         let named =
             parameters.iter().take_while(|it| !it.repeats).map(|it| it.name).collect::<Vec<_>>();
-        let rest =
-            wanted.arguments.args.iter().enumerate().find_map(|(at, it)| Some((at, many(it)?)));
-        if rest.is_none() && has_unpacking(&call.arguments) && !has_unpacking(&wanted.arguments) {
-            return false;
-        }
         let (args, mut used) = (&call.arguments.args, Vec::new());
         let certain = args.iter().take_while(|it| !it.is_starred_expr()).count();
         let by_keyword = |name: &str| call.arguments.find_keyword(name).map(|it| &it.value);

@@ -6,6 +6,7 @@ mod rewriting;
 use std::collections::BTreeMap;
 
 use ruff_python_ast::helpers::any_over_expr;
+use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, walk_expr};
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 use serde::Deserialize;
@@ -66,10 +67,8 @@ pub struct Pattern {
     constraints: BTreeMap<String, Constraint>,
     /// Each name that the rewrite needs, with the statement that imports it.
     imports: Vec<(String, String)>,
-    /// The methods of Spark's classes that it calls, outermost first. A file without one cannot match.
-    methods: Vec<&'static [Member]>,
-    /// The whole pattern is a call of the first of them.
-    is_method_call: bool,
+    /// A method of a Spark class that every match calls, and how deep in the match that call is.
+    anchor: Option<(&'static [Member], usize)>,
 }
 
 /// The text of the card that is at fault, and why.
@@ -124,14 +123,13 @@ impl Pattern {
                     });
             Some(members_named(name)).filter(|it| is_spark && !it.is_empty())
         };
-        let mut methods = Vec::new();
-        any_over_expr(&find.expr, |it: &Expr| {
-            methods.extend(method(it));
-            false
-        });
+        let nodes = nodes_of(&find.expr);
+        let depth = |inner: &Expr| {
+            nodes.iter().filter(|it| it.range().contains_range(inner.range())).count() - 1
+        };
+        let anchor = nodes.iter().find_map(|it| Some((method(it)?, depth(it))));
         Ok(Self {
-            is_method_call: method(&find.expr).is_some(),
-            methods,
+            anchor,
             find,
             replace,
             constraints,
@@ -195,17 +193,26 @@ impl Template {
     }
 
     fn names(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        any_over_expr(&self.expr, |it: &Expr| {
-            names.extend(
-                it.as_name_expr()
-                    .filter(|it| it.id.starts_with(ONE) || it.id.starts_with(MANY))
-                    .map(|it| it.id.to_string()),
-            );
-            false
-        });
+        let names = nodes_of(&self.expr).into_iter().filter_map(Expr::as_name_expr);
         names
+            .filter(|it| it.id.starts_with(ONE) || it.id.starts_with(MANY))
+            .map(|it| it.id.to_string())
+            .collect()
     }
+}
+
+/// Every node of a template, outermost first.
+fn nodes_of(expr: &Expr) -> Vec<&Expr> {
+    struct Collector<'t>(Vec<&'t Expr>);
+    impl<'t> SourceOrderVisitor<'t> for Collector<'t> {
+        fn visit_expr(&mut self, expr: &'t Expr) {
+            self.0.push(expr);
+            walk_expr(self, expr);
+        }
+    }
+    let mut collector = Collector(Vec::new());
+    collector.visit_expr(expr);
+    collector.0
 }
 
 fn metavariable(expr: &Expr) -> Option<&str> {

@@ -7,7 +7,7 @@ use ruff_python_ast::{Expr, ExprCall, OperatorPrecedence as Binds};
 use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_text_size::{Ranged, TextRange};
 
-use super::{Match, Template, many, metavariable, pyspark_member};
+use super::{Match, Template, many, metavariable, nodes_of, pyspark_member};
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::{Rewriter, needed_binding};
 use crate::spark::Ty;
@@ -141,8 +141,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     /// The part `range` of the rewrite, which lies in `expr`, in the file's own spelling.
     fn render(&mut self, range: TextRange, expr: &'w Expr) -> Attempt<String> {
         let (rewriter, place) = (self.rewriter, self.found.expr);
-        let mut nodes: Vec<&Expr> = Vec::new();
-        collect(expr, &mut nodes);
+        let nodes = nodes_of(expr);
         let (mut text, mut copied) = (String::new(), range.start());
         for (index, node) in
             nodes.iter().enumerate().filter(|(_, it)| range.contains_range(it.range()))
@@ -290,17 +289,4 @@ impl<'w, 'a> Writer<'w, 'a> {
         }
         Ok(fix)
     }
-}
-
-/// Every node of a template, outermost first.
-fn collect<'t>(expr: &'t Expr, nodes: &mut Vec<&'t Expr>) {
-    use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, walk_expr};
-    struct Collector<'n, 't>(&'n mut Vec<&'t Expr>);
-    impl<'t> SourceOrderVisitor<'t> for Collector<'_, 't> {
-        fn visit_expr(&mut self, expr: &'t Expr) {
-            self.0.push(expr);
-            walk_expr(self, expr);
-        }
-    }
-    Collector(nodes).visit_expr(expr);
 }

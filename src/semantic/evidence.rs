@@ -104,10 +104,11 @@ impl<'a> Inference<'_, 'a> {
         if was_mixed {
             return;
         }
-        if let Some(symbol) = self.scopes.symbol(expr) {
-            if self.may_be_a_look_alike(symbol) {
+        if let Some(symbol) = self.scopes.index_of(id(expr)) {
+            if self.may_be_a_look_alike(&self.scopes.symbols[symbol]) {
                 return;
             }
+            self.touch(symbol);
             for &binding in self.reaching(expr).iter() {
                 match self.scopes.bindings[binding].origin {
                     Origin::Value(Expr::NoneLiteral(_)) => continue,

@@ -31,8 +31,13 @@ pub(super) struct Inference<'i, 'a> {
     changed: bool,
     /// Whether a node's type could be found now, although the last try failed.
     is_stale: Vec<bool>,
-    /// The try depended on a variable, an attribute or a helper, which any sweep may type.
+    /// The try depended on an attribute or a helper, which any sweep may type.
     looked_elsewhere: bool,
+    /// For a node that is given to a variable, that variable.
+    feeds: Vec<Option<u32>>,
+    /// The last sweep in which each variable was given something that has a type.
+    fed_in: Vec<u8>,
+    sweep: u8,
     /// For the reads of variables that are assigned more than once.
     reach: FxHashMap<NodeId, Rc<[usize]>>,
     /// The values that each function returns.
@@ -56,9 +61,13 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
         changed: false,
         is_stale: vec![true; tree.size()],
         looked_elsewhere: false,
+        feeds: vec![None; tree.size()],
+        fed_in: vec![0; scopes.symbols.len()],
+        sweep: 0,
         reach: FxHashMap::default(),
         returns: FxHashMap::default(),
     };
+    this.link_variables();
     // Parts before wholes, and a value before the name that it is assigned to.
     let (mut pending, mut open): (Vec<Pending>, Vec<Pending>) =
         (Vec::with_capacity(tree.size()), Vec::new());
@@ -85,10 +94,10 @@ pub fn infer<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Ty> {
         .filter(|it| it.is_call_expr() || it.is_attribute_expr())
         .collect::<Vec<_>>();
     for round in 0..MAX_ROUNDS {
-        pending.retain(|it| this.forward(*it));
+        this.sweep(&mut pending);
         // Origins settle first, so that a use cannot claim what a later line shows to be pandas.
         if round == 0 {
-            pending.retain(|it| this.forward(*it));
+            this.sweep(&mut pending);
             this.changed = false;
         }
         uses.retain(|it| this.backward(it));
@@ -107,6 +116,9 @@ impl<'a> Inference<'_, 'a> {
     /// Types a node, and has what is built on it looked at again. A receiver is a call's grandchild.
     pub fn set(&mut self, node: NodeId, ty: Ty) {
         (self.types[node], self.changed) = (ty, true);
+        if let Some(symbol) = self.feeds[node] {
+            self.touch(symbol as usize);
+        }
         if let Some(parent) = self.tree.parent_id(node) {
             self.is_stale[parent] = true;
             self.is_stale[self.tree.parent_id(parent).unwrap_or(parent)] = true;
@@ -118,9 +130,43 @@ impl<'a> Inference<'_, 'a> {
         Rc::clone(self.reach.entry(id(name)).or_insert_with(|| reaching(tree, scopes, name).into()))
     }
 
+    /// Notes which node gives each variable its type. One with a less direct source is always read anew.
+    fn link_variables(&mut self) {
+        let (tree, scopes) = (self.tree, self.scopes);
+        for (index, symbol) in scopes.symbols.iter().enumerate() {
+            for binding in scopes.bindings_of(symbol) {
+                let (source, is_indirect) = match binding.origin {
+                    Origin::Value(it) => {
+                        (Some(it), tree.statement(binding.node).is_ann_assign_stmt())
+                    }
+                    Origin::Item(it) => (Some(it), false),
+                    Origin::Parameter(it) => (it.annotation(), false),
+                    Origin::Function(it) => (None, !it.decorator_list.is_empty()),
+                    _ => (None, false),
+                };
+                let displaced = source.and_then(|it| self.feeds[id(it)].replace(index as u32));
+                let indirect =
+                    displaced.map(|it| it as usize).into_iter().chain(is_indirect.then_some(index));
+                indirect.for_each(|it| self.fed_in[it] = u8::MAX);
+            }
+        }
+    }
+
+    /// Has the reads of a variable looked at again.
+    pub fn touch(&mut self, symbol: usize) {
+        self.fed_in[symbol] = self.fed_in[symbol].max(self.sweep);
+    }
+
+    fn sweep(&mut self, pending: &mut Vec<Pending<'a>>) {
+        self.sweep += 1;
+        pending.retain(|it| self.forward(*it));
+    }
+
     /// Types an expression from its parts, and says whether a later sweep may still do so.
     fn forward(&mut self, (node, expr): Pending<'a>) -> bool {
-        if self.types[node] == Ty::Unknown && self.is_stale[node] {
+        let is_fed =
+            || self.scopes.index_of(node).is_some_and(|it| self.fed_in[it] >= self.sweep - 1);
+        if self.types[node] == Ty::Unknown && (self.is_stale[node] || is_fed()) {
             self.looked_elsewhere = false;
             match self.origin(expr) {
                 Ty::Unknown => self.is_stale[node] = self.looked_elsewhere,
@@ -176,7 +222,6 @@ impl<'a> Inference<'_, 'a> {
 
     fn name(&mut self, expr: &Expr, name: &str) -> Ty {
         let Some(symbol) = self.scopes.symbol(expr) else { return self.unbound(expr, name) };
-        self.looked_elsewhere = true;
         let several = (symbol.bindings.len() > 1).then(|| self.reaching(expr));
         let bindings = several.as_deref().unwrap_or(&symbol.bindings);
         for &binding in bindings {
@@ -266,8 +311,8 @@ impl<'a> Inference<'_, 'a> {
         match annotation {
             Expr::BinOp(union) => join([&union.left, &union.right].map(|it| self.annotation(it))),
             Expr::Tuple(union) => join(union.iter().map(|it| self.annotation(it))),
-            Expr::Subscript(it) => match self.tree.source(&*it.value).rsplit('.').next() {
-                Some("Optional" | "Union") => self.annotation(&it.slice),
+            Expr::Subscript(it) => match last_part(&it.value) {
+                "Optional" | "Union" => self.annotation(&it.slice),
                 _ => Ty::Unknown,
             },
             _ => {
@@ -342,10 +387,7 @@ impl<'a> Inference<'_, 'a> {
         if let Some(ty) = MethodCall::of(expr).and_then(|call| self.method(call)) {
             return ty;
         }
-        let last = match &*call.func {
-            Expr::Attribute(it) => it.attr.as_str(),
-            other => other.as_name_expr().map_or("", |it| &it.id),
-        };
+        let last = last_part(&call.func);
         match self.ty(&call.func) {
             Ty::Udf => Ty::Column,
             Ty::Types => Ty::Plain,
@@ -421,6 +463,14 @@ impl<'a> Inference<'_, 'a> {
             }
             declared => declared,
         }
+    }
+}
+
+/// `c` of `a.b.c`.
+fn last_part(name: &Expr) -> &str {
+    match name {
+        Expr::Attribute(it) => &it.attr,
+        other => other.as_name_expr().map_or("", |it| &it.id),
     }
 }
 

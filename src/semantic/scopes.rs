@@ -134,7 +134,12 @@ impl<'a> Scopes<'a> {
 
     /// The variable that a name expression reads or assigns.
     pub fn symbol(&self, name: &Expr) -> Option<&Symbol<'a>> {
-        self.symbol_of[id(name)].map(|symbol| &self.symbols[symbol as usize])
+        self.index_of(id(name)).map(|symbol| &self.symbols[symbol])
+    }
+
+    /// The same for a node, as an index into [`Self::symbols`].
+    pub(super) fn index_of(&self, node: NodeId) -> Option<usize> {
+        self.symbol_of[node].map(|symbol| symbol as usize)
     }
 
     /// The variable that `name` would mean in `scope`.

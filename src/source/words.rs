@@ -10,7 +10,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c == '_' || c.is_alphanumeric()
 }
 
 /// A fixed set of words.

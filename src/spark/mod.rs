@@ -129,6 +129,12 @@ impl Signature {
     }
 }
 
+/// Builds the tables now, on a thread that would otherwise wait for the files to be listed.
+pub fn warm_up() {
+    may_hold_spark("");
+    function("col");
+}
+
 /// A column's name as Spark compares it: letter by letter, without case.
 pub fn folded(name: &str) -> String {
     name.chars().map(fold).collect()

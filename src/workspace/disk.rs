@@ -1,7 +1,7 @@
 //! Reading and writing files. A write leaves the old file or the new one, never part of either.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -10,10 +10,13 @@ use anyhow::{Context, Result, ensure};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub fn read(path: &Path) -> Result<String> {
-    let mut file = fs::File::open(path).context("cannot read it")?;
+    let file = fs::File::open(path).context("cannot read it")?;
     let size = file.metadata()?.len();
     ensure!(size <= MAX_FILE_BYTES, "larger than {} MiB", MAX_FILE_BYTES >> 20);
-    std::io::read_to_string(&mut file).context("cannot read it")
+    // With room reserved, `take` keeps the library from asking for the size again.
+    let mut text = String::with_capacity(size as usize + 1);
+    file.take(u64::MAX).read_to_string(&mut text).context("cannot read it")?;
+    Ok(text)
 }
 
 /// Replaces a file's text, unless somebody changed it since `old` was read.

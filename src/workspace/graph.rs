@@ -1,14 +1,15 @@
 //! Which files of a project share names: through `%run`, star imports and imports.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::paths::normalised;
-use super::scan::{Import, Scan, code_of, module_name, scan_all};
+use super::scan::{Import, Scan, Survey, code_of, module_name};
 use super::walk::walk;
 use crate::source::words;
 
@@ -17,6 +18,7 @@ pub struct Project {
     depth: Option<usize>,
     /// Its files, if the run has listed them already.
     pub listing: OnceLock<Vec<PathBuf>>,
+    survey: OnceLock<Arc<Survey>>,
     graph: OnceLock<Graph>,
 }
 
@@ -38,53 +40,54 @@ pub struct File {
     pub importers: Vec<(usize, Import)>,
     pub missing: Option<String>,
     code: OnceLock<String>,
-    words: OnceLock<FxHashSet<Box<str>>>,
+    /// The hashes of its words. A collision only rules out one more name.
+    words: OnceLock<FxHashSet<u64>>,
 }
 
 impl Project {
     pub fn new(root: &Path, depth: Option<usize>) -> Self {
-        Self { root: root.to_path_buf(), depth, listing: OnceLock::new(), graph: OnceLock::new() }
+        let (listing, survey, graph) = Default::default();
+        Self { root: root.to_path_buf(), depth, listing, survey, graph }
     }
 
     pub fn graph(&self) -> &Graph {
-        self.graph
-            .get_or_init(|| Graph::of(self.listing.get_or_init(|| walk(&self.root, self.depth).0)))
+        self.graph.get().unwrap_or_else(|| {
+            let paths =
+                || self.listing.get().cloned().unwrap_or_else(|| walk(&self.root, self.depth).0);
+            let survey = self.survey.get_or_init(|| Survey::start(paths()));
+            survey.help();
+            self.graph.get_or_init(|| Graph::of(survey))
+        })
     }
 }
 
 impl Graph {
-    /// `paths` are in the order of their bytes.
-    fn of(paths: &[PathBuf]) -> Self {
-        let by_name = paths
-            .iter()
-            .enumerate()
-            .map(|(index, path)| (module_name(path).to_string(), index))
-            .into_group_map();
+    fn of(survey: &Survey) -> Self {
+        let Survey { paths, by_name, .. } = survey;
         let mut files =
             paths.iter().map(|path| File { path: path.clone(), ..File::default() }).collect_vec();
         let (mut with_schemas, mut first_spark_file) = (Vec::new(), None);
         let named = |name: &str| by_name.get(name).cloned().unwrap_or_default();
-        for (index, Scan { runs, imports, has_schema, mentions_spark }) in
-            scan_all(paths, &|name| by_name.contains_key(name)).into_iter().enumerate()
-        {
-            let (path, mut included) = (&paths[index], Vec::new());
+        for (index, path) in paths.iter().enumerate() {
+            let Scan { runs, imports, has_schema, mentions_spark } = survey.scan(index);
+            let mut included = Vec::new();
             with_schemas.extend(has_schema.then_some(index));
             first_spark_file = first_spark_file.or(mentions_spark.then_some(index));
             for run in runs {
                 // A workspace path cannot be followed, so any notebook of that name may be meant.
-                let beside = normalised(&path.with_file_name(&run));
+                let beside = normalised(&path.with_file_name(run));
                 let exact = ["", ".py", ".ipynb"]
                     .iter()
                     .find_map(|it| find(&files, Path::new(&format!("{}{it}", beside.display()))));
                 let targets =
-                    exact.map_or_else(|| named(module_name(Path::new(&run))), |it| vec![it]);
+                    exact.map_or_else(|| named(module_name(Path::new(run))), |it| vec![it]);
                 if targets.is_empty() {
-                    files[index].missing.get_or_insert(run);
+                    files[index].missing.get_or_insert(run.clone());
                 }
                 included.extend(targets);
             }
             for (module, import) in imports {
-                for target in named(&module).into_iter().filter(|it| *it != index) {
+                for target in named(module).into_iter().filter(|it| *it != index) {
                     match &import {
                         Some(import) => files[target].importers.push((index, import.clone())),
                         None => included.push(target),
@@ -94,7 +97,7 @@ impl Graph {
             included.iter().for_each(|&target| files[target].included_by.push(index));
             files[index].includes = included;
         }
-        Self { files, by_name, with_schemas, first_spark_file }
+        Self { files, by_name: by_name.clone(), with_schemas, first_spark_file }
     }
 
     pub fn find(&self, path: &Path) -> Option<usize> {
@@ -122,10 +125,7 @@ impl File {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.words
-            .get_or_init(|| {
-                words(self.code()).collect::<FxHashSet<_>>().into_iter().map(Box::from).collect()
-            })
-            .contains(word)
+        let hash = |word| FxBuildHasher.hash_one::<&str>(word);
+        self.words.get_or_init(|| words(self.code()).map(hash).collect()).contains(&hash(word))
     }
 }

@@ -1,7 +1,10 @@
 //! What a file imports and runs. This reads text and never parses, so it errs towards seeing a link.
 
+use std::collections::HashMap;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use memchr::memmem;
@@ -28,23 +31,43 @@ pub struct Scan {
 }
 
 /// Whether a module of that name is in the project.
-type IsOurs<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+type IsOurs<'a> = &'a dyn Fn(&str) -> bool;
 
-/// The workers wait for the graph, so it is read on threads of its own.
-pub fn scan_all(paths: &[PathBuf], is_ours: IsOurs) -> Vec<Scan> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes.map_while(|at| Some((at, scan(paths.get(at)?, is_ours)))).collect_vec()
-    };
-    let count = rayon::current_num_threads().min(paths.len().div_ceil(16));
-    std::thread::scope(|scope| {
-        let others = (1..count).map(|_| scope.spawn(work)).collect_vec();
-        let others = others
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        work().into_iter().chain(others).sorted_by_key(|(at, _)| *at).map(|(_, it)| it).collect()
-    })
+/// A project's files being scanned. Every worker that needs the result takes a share of the work.
+pub struct Survey {
+    /// In the order of their bytes.
+    pub paths: Vec<PathBuf>,
+    /// The files that each module name may mean.
+    pub by_name: HashMap<String, Vec<usize>>,
+    scans: Vec<OnceLock<Scan>>,
+    next: AtomicUsize,
+}
+
+impl Survey {
+    /// Idle workers join in at once.
+    pub fn start(paths: Vec<PathBuf>) -> Arc<Self> {
+        let by_name = paths.iter().map(|it| module_name(it).to_string()).zip(0..).into_group_map();
+        let scans = paths.iter().map(|_| OnceLock::new()).collect();
+        let survey = Arc::new(Self { paths, by_name, scans, next: AtomicUsize::new(0) });
+        for _ in 1..rayon::current_num_threads() {
+            let helper = Arc::clone(&survey);
+            // A panic is left to the worker that needs that file's scan.
+            rayon::spawn(move || drop(catch_unwind(|| helper.help())));
+        }
+        survey
+    }
+
+    pub fn help(&self) {
+        let indexes = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
+        for index in indexes.take_while(|it| *it < self.paths.len()) {
+            self.scan(index);
+        }
+    }
+
+    pub fn scan(&self, index: usize) -> &Scan {
+        self.scans[index]
+            .get_or_init(|| scan(&self.paths[index], &|name| self.by_name.contains_key(name)))
+    }
 }
 
 fn scan(path: &Path, is_ours: IsOurs) -> Scan {

@@ -28,7 +28,7 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let pool = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
-    let pool = pool.ok().context("cannot reserve 1 GiB of address space for each thread; raise `ulimit` or lower RAYON_NUM_THREADS");
+    let pool = pool.ok().context("cannot reserve 256 MiB of address space for each thread; raise `ulimit` or lower RAYON_NUM_THREADS");
     let code = pool.and_then(|()| rayon::scope(|_| run(&args))).unwrap_or_else(|error| {
         say(&format!("error: {error:#}"));
         TROUBLE

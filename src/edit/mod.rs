@@ -83,6 +83,7 @@ impl Fix {
         self.edits.extend(other.edits);
         self.new_globals.extend(other.new_globals);
         self.relies_on_target |= other.relies_on_target;
+        self.deletes_comment |= other.deletes_comment;
         match other.safety {
             Safety::Safe => self,
             Safety::Unsafe(risk) => self.risking(risk),

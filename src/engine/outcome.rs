@@ -35,7 +35,7 @@ pub struct Roles {
 impl Roles {
     pub(super) fn of(model: &Model) -> Self {
         Self {
-            schemas: model.uses_spark() && model.text.contains("StructType("),
+            schemas: model.schemas().next().is_some(),
             transforms: !model.transforms().is_empty(),
             reads: model.calls.iter().any(|it| it.reads_storage()),
             writes: model.calls.iter().any(|it| it.writes_storage()),

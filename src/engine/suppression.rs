@@ -8,7 +8,7 @@ use crate::rules::{Card, Phase};
 use crate::syntax::Tree;
 
 #[derive(Debug, PartialEq)]
-pub struct Directive<'a> {
+struct Directive<'a> {
     pub is_for_file: bool,
     /// Rules or categories; none means all.
     pub names: Vec<&'a str>,

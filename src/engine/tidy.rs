@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use crate::edit::{Edit, Moves};
 use crate::rewrite::Rewriter;
 use crate::source::Program;
-use crate::syntax::Node;
+use crate::syntax::{Node, depth_change};
 
 /// The next round of repairs.
 pub fn repairs(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
@@ -143,15 +143,10 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
 fn is_element(rewriter: &Rewriter, line: TextRange) -> bool {
     let first = rewriter.tokens.partition_point(|token| token.end() <= line.start());
     let tokens = rewriter.tokens[first..].iter().take_while(|token| token.start() < line.end());
-    let depth = |depth: u32, token: &Token| match token.kind() {
-        _ if !line.contains_range(token.range()) => None,
-        TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::FStringStart => {
-            Some(depth + 1)
-        }
-        TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace | TokenKind::FStringEnd => {
-            depth.checked_sub(1)
-        }
-        _ => Some(depth),
+    let depth = |depth: u32, token: &Token| {
+        depth
+            .checked_add_signed(depth_change(token.kind()))
+            .filter(|_| line.contains_range(token.range()))
     };
     !rewriter.source(line).ends_with('\\') && { tokens }.try_fold(0, depth) == Some(0)
 }

@@ -206,7 +206,7 @@ impl Report<'_> {
     fn layout(&self) -> Vec<String> {
         type Part = (&'static str, fn(&Roles) -> bool);
         let parts: [Part; 5] = [
-            ("`schemas`: every `StructType` and DDL string", |it| it.schemas),
+            ("`schemas`: every `StructType`", |it| it.schemas),
             (
                 "`transformations`: functions from frames to frames, each with a `_data` and a `_test` file",
                 |it| it.transforms,

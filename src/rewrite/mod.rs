@@ -28,7 +28,7 @@ use crate::settings::Version;
 /// Builds the pieces of fixes for one pass over a [`Model`], to which it dereferences.
 pub struct Rewriter<'a> {
     model: &'a Model<'a>,
-    names: OnceCell<RefCell<names::Taken>>,
+    names: OnceCell<RefCell<names::Taken<'a>>>,
     mentions: OnceCell<names::Mentions<'a>>,
 }
 

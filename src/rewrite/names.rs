@@ -1,6 +1,8 @@
 //! Fresh names.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use ruff_python_ast::NodeKind;
@@ -22,7 +24,7 @@ const PREDEFINED: &[&str] =
     &["spark", "sc", "dbutils", "display", "table", "sql", "udf", "notebookutils", "mssparkutils"];
 
 /// The scopes that have each name, the names that this pass's fixes will add included.
-pub(super) type Taken = FxHashMap<String, Vec<ScopeId>>;
+pub(super) type Taken<'a> = FxHashMap<Cow<'a, str>, BTreeSet<ScopeId>>;
 
 /// Words by which the file may refer to a variable without reading it.
 pub(super) struct Mentions<'a> {
@@ -31,33 +33,38 @@ pub(super) struct Mentions<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    fn taken(&self) -> &RefCell<Taken> {
+    fn taken(&self) -> &RefCell<Taken<'a>> {
         self.names.get_or_init(|| {
             let bound = self.scopes.symbols.iter().map(|symbol| (symbol.name, symbol.scope));
             let unbound = self.scopes.unbound.iter().map(|name| (self.source(name), MODULE));
             let mut taken = Taken::default();
             for (name, scope) in bound.chain(unbound) {
-                match taken.get_mut(name) {
-                    Some(scopes) if scopes.last() == Some(&scope) => {}
-                    Some(scopes) => scopes.push(scope),
-                    None => drop(taken.insert(name.to_string(), vec![scope])),
-                }
+                taken.entry(name.into()).or_default().insert(scope);
             }
             RefCell::new(taken)
         })
     }
 
+    /// Whether any scope has `name`, or a fix has claimed it.
+    pub(super) fn is_used(&self, name: &str) -> bool {
+        self.taken().borrow().contains_key(name)
+    }
+
     /// Whether a new variable of `scope` could have `name` without hiding or being hidden.
     pub fn is_free(&self, name: &str, scope: ScopeId) -> bool {
-        let encloses = |outer, inner| self.scopes.outwards(inner).any(|it| it == outer);
-        let clashes = |&other: &ScopeId| encloses(other, scope) || encloses(scope, other);
+        // Scopes are numbered in source order, so those inside one come straight after it.
+        let clashes = |owners: &BTreeSet<ScopeId>| {
+            let next = owners.range(scope..).next();
+            self.scopes.outwards(scope).any(|it| owners.contains(&it))
+                || next.is_some_and(|next| self.scopes.outwards(*next).any(|it| it == scope))
+        };
         let neighbours = self.around.neighbours;
         is_identifier(name)
             && name.chars().count() <= MAX_LENGTH
             && !is_python_builtin(name, 14, self.program.is_notebook)
             && !PREDEFINED.contains(&name)
             && (self.scopes.stars.is_empty() || spark::function(name).is_none())
-            && !self.taken().borrow().get(name).is_some_and(|scopes| scopes.iter().any(clashes))
+            && !self.taken().borrow().get(name).is_some_and(clashes)
             && (scope != MODULE
                 || !(self.is_in_magic(name)
                     || neighbours.mentions(name)
@@ -66,7 +73,7 @@ impl<'a> Rewriter<'a> {
 
     /// Reserves `name` for a fix, and returns what that fix takes on with it.
     pub fn claim(&self, name: &str, scope: ScopeId) -> Fix {
-        self.taken().borrow_mut().entry(name.to_string()).or_default().push(scope);
+        self.taken().borrow_mut().entry(name.to_string().into()).or_default().insert(scope);
         let inspected = self.is_inspected(scope).then_some(
             "assumes that code which looks variables up by name is not affected by a new one",
         );

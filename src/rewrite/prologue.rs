@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextSize};
 
 use super::Rewriter;
 use crate::edit::{Edit, Fix};
-use crate::spark::{self};
+use crate::spark;
 use crate::syntax::suites;
 
 // The order of what is inserted at one point.

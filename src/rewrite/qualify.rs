@@ -15,11 +15,11 @@ use crate::syntax::id;
 pub struct Imports<'r, 'a> {
     rewriter: &'r Rewriter<'a>,
     module: Ty,
-    pub stars: Vec<&'a Stmt>,
+    stars: Vec<&'a Stmt>,
     /// Members imported by name, with their real names.
-    pub bare: Vec<(&'r Symbol<'a>, &'r str)>,
+    bare: Vec<(&'r Symbol<'a>, &'r str)>,
     /// Names of the module itself, most used first.
-    pub aliases: Vec<&'r Symbol<'a>>,
+    aliases: Vec<&'r Symbol<'a>>,
 }
 
 impl<'r, 'a> Imports<'r, 'a> {
@@ -72,8 +72,16 @@ impl<'r, 'a> Imports<'r, 'a> {
         paths.into_iter().all_equal_value().is_ok_and(|it| it.is_some())
     }
 
+    /// The first import that keeps one alias from being the only spelling, with that alias and the fix.
+    /// It is `wanted`, or else the commonest in the file, or else the usual one.
+    pub fn unify<'w>(&'w self, wanted: Option<&'w str>) -> Option<(&'a Stmt, &'w str, Attempt)> {
+        let usual = if self.module == Ty::Functions { "F" } else { "T" };
+        let alias = wanted.or(self.aliases.first().map(|it| it.name)).unwrap_or(usual);
+        Some((*self.offenders(alias).first()?, alias, self.qualify(alias)))
+    }
+
     /// The imports that must change for `alias` to be the only spelling, in order.
-    pub fn offenders(&self, alias: &str) -> Vec<&'a Stmt> {
+    fn offenders(&self, alias: &str) -> Vec<&'a Stmt> {
         let symbols = self
             .bare
             .iter()
@@ -89,7 +97,7 @@ impl<'r, 'a> Imports<'r, 'a> {
             .collect()
     }
 
-    pub fn qualify(&self, alias: &str) -> Attempt {
+    fn qualify(&self, alias: &str) -> Attempt {
         let cx = self.rewriter;
         let others = self.aliases.iter().filter(|it| it.name != alias);
         let symbols =
@@ -117,27 +125,8 @@ impl<'r, 'a> Imports<'r, 'a> {
         uses.extend(others.flat_map(|symbol| symbol.reads.iter().map(|it| (*it, String::new()))));
 
         self.check_uses(&uses, &symbols)?;
-        let is_alias = |symbol: &Symbol<'a>| {
-            self.aliases.iter().any(|it| std::ptr::eq(*it, symbol)) && self.is_import(symbol)
-        };
-        let is_free = cx.scopes.symbols.iter().filter(|it| it.name == alias).all(|it| {
-            is_alias(it)
-                && (it.scope == MODULE
-                    || uses.iter().all(|(read, _)| {
-                        cx.scopes.running_scope(id(*read)) != it.scope
-                            || self.statements(it).any(|it| cx.has_run(it, read))
-                    }))
-                || {
-                    let encloses = |read: &Expr| {
-                        cx.scopes
-                            .outwards(cx.scopes.scope_of(id(read)))
-                            .any(|scope| scope == it.scope)
-                    };
-                    it.scope != MODULE && !uses.iter().any(|(read, _)| encloses(read))
-                }
-        });
         require(
-            is_free && !cx.around.neighbours.rebinds(alias),
+            self.is_free(alias, &uses) && !cx.around.neighbours.rebinds(alias),
             "the alias already means something else",
         )?;
         require(
@@ -145,9 +134,46 @@ impl<'r, 'a> Imports<'r, 'a> {
             "a formatted string prints one of the names",
         )?;
 
-        let mut fix = Fix::new(
-            uses.iter().map(|(read, member)| Edit::replace(*read, format!("{alias}{member}"))),
-        );
+        let renames =
+            uses.iter().map(|(read, member)| Edit::replace(*read, format!("{alias}{member}")));
+        let fix = Fix::new(renames).with(self.replace_imports(alias, &symbols, &uses)?);
+        let missing = cx.around.neighbours.missing(&cx.program.runs);
+        Ok(fix.risking_all(missing.map(|it| {
+            format!("assumes that `%run {it}`, which was not found, does not rely on these imports")
+        })))
+    }
+
+    /// Whether `alias` would mean the module at each of `uses`.
+    fn is_free(&self, alias: &str, uses: &[(&'a Expr, String)]) -> bool {
+        let cx = self.rewriter;
+        cx.scopes.symbols.iter().filter(|it| it.name == alias).all(|symbol| {
+            let is_module =
+                self.aliases.iter().any(|it| std::ptr::eq(*it, symbol)) && self.is_import(symbol);
+            let is_early = |read: &Expr| {
+                cx.scopes.running_scope(id(read)) == symbol.scope
+                    && !self.statements(symbol).any(|it| cx.has_run(it, read))
+            };
+            let is_hidden = |read: &Expr| {
+                cx.scopes.outwards(cx.scopes.scope_of(id(read))).any(|it| it == symbol.scope)
+            };
+            let mut reads = uses.iter().map(|(read, _)| *read);
+            match symbol.scope {
+                MODULE => is_module,
+                _ if is_module => !reads.any(is_early),
+                _ => !reads.any(is_hidden),
+            }
+        })
+    }
+
+    /// Drops the imports of `symbols`, and imports `alias` where a use would lack it.
+    fn replace_imports(
+        &self,
+        alias: &str,
+        symbols: &[&Symbol<'a>],
+        uses: &[(&'a Expr, String)],
+    ) -> Attempt {
+        let cx = self.rewriter;
+        let mut fix = Fix::default();
         let name = if self.module == Ty::Functions { "functions" } else { "types" };
         let import = format!("from pyspark.sql import {name} as {alias}");
         let mut keepers = self
@@ -192,10 +218,7 @@ impl<'r, 'a> Imports<'r, 'a> {
             }
             keepers.extend(is_needed.then_some(stmt));
         }
-        let missing = cx.around.neighbours.missing(&cx.program.runs);
-        Ok(fix.risking_all(missing.map(|it| {
-            format!("assumes that `%run {it}`, which was not found, does not rely on these imports")
-        })))
+        Ok(fix)
     }
 
     /// Declines where a use may not mean the imported member.

@@ -1,15 +1,15 @@
 //! How to spell pyspark's names at a place, and the imports that this needs.
 
-use super::Rewriter;
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::semantic::Origin;
-use crate::spark::{self, Ty};
-use crate::syntax::{Node, id};
 use itertools::Itertools;
 use ruff_python_ast::{Expr, NodeKind, Stmt};
 use ruff_text_size::Ranged;
 
+use super::Rewriter;
 use super::prologue::{IMPORT, is_prologue};
+use crate::edit::{Attempt, Edit, Fix, require};
+use crate::semantic::Origin;
+use crate::spark::{self, Ty};
+use crate::syntax::{Node, id};
 
 impl<'a> Rewriter<'a> {
     /// How to spell a function of `pyspark.sql.functions` at `place`, and the import that needs.
@@ -103,9 +103,7 @@ impl<'a> Rewriter<'a> {
 
     /// Adds `statement`, which binds `name`, ahead of `place`.
     fn import(&self, statement: &str, name: &str, place: &Expr) -> Attempt {
-        let is_used = self.scopes.symbols.iter().any(|symbol| symbol.name == name)
-            || self.scopes.unbound.iter().any(|it| self.source(it) == name);
-        require(!is_used, "the name that its import needs is taken")?;
+        require(!self.is_used(name), "the name that its import needs is taken")?;
         require(
             !self.around.neighbours.rebinds(name),
             "the name that its import needs is taken in a linked file",

@@ -33,6 +33,11 @@ impl<'a> SparkCall<'a> {
         self.member.signature.argument(self.call.arguments, name)
     }
 
+    /// The name and the value that a `withColumn` writes.
+    pub fn written(&self) -> Option<(&'a Expr, &'a Expr)> {
+        self.argument("colName").zip(self.argument("col"))
+    }
+
     pub fn reads_storage(&self) -> bool {
         self.member.work == Work::Read
             && !matches!(self.member.name, "createDataFrame" | "range" | "sql")

@@ -34,30 +34,6 @@ impl<'a> Model<'a> {
             .try_fold(columns?, |columns, call| self.columns_after(call, columns))
     }
 
-    /// The Spark type of a frame's column, from the step or the DDL schema that gave it.
-    pub fn type_of_column(&self, frame: &'a Expr, name: &str) -> Option<String> {
-        let is_it = |expr: &'a Expr| self.string_value(expr).map(|it| same_column(&it, name));
-        for expr in self.ancestry(frame).filter(|it| !it.is_name_expr()) {
-            let call = self.spark_call(expr)?;
-            match (call.member.work, call.argument("schema")) {
-                (work, _) if work.keeps_columns() => {}
-                (Work::Derive, _) if is_it(call.argument("colName")?)? => {
-                    return self.data_type(call.argument("col")?);
-                }
-                (Work::Derive, _) => {}
-                (Work::Read, None) if call.member.on == Ty::Reader => {}
-                (Work::Read | Work::None, Some(schema)) => {
-                    let fields = ddl_fields(&self.string_value(schema)?)?;
-                    let (_, ty) = fields.into_iter().find(|(it, _)| same_column(it, name))?;
-                    return Some(crate::spark::ddl_name(&ty).map_or(ty, String::from));
-                }
-                (Work::None, None) if call.member.on == Ty::Reader => {}
-                _ => return None,
-            }
-        }
-        None
-    }
-
     /// The name of the column that an item of `select`, `groupBy` or `agg` gives.
     pub fn output_name(&self, item: &'a Expr) -> Option<String> {
         match self.spark_call(item) {
@@ -174,7 +150,7 @@ impl<'a> Model<'a> {
 }
 
 /// The names and lower-case types in `"id int, tags map<string, int>"`.
-fn ddl_fields(ddl: &str) -> Option<Vec<(String, String)>> {
+pub(super) fn ddl_fields(ddl: &str) -> Option<Vec<(String, String)>> {
     let mut depth = 0;
     let fields = ddl.split(|c| {
         depth += i32::from(matches!(c, '<' | '(')) - i32::from(matches!(c, '>' | ')'));

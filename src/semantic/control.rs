@@ -1,9 +1,10 @@
 //! What a node is inside: functions, loops, branches and error handlers.
 
-use super::{Model, ScopeKind};
-use crate::syntax::{Node, NodeId, id, suites};
-use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
+
+use super::{Model, ScopeKind};
+use crate::syntax::{Node, NodeId, id, span, suites};
 
 impl<'a> Model<'a> {
     /// The nearest loop around a node, in the same function.
@@ -41,37 +42,30 @@ impl<'a> Model<'a> {
         let statements = self.ancestors(node).filter_map(Node::stmt);
         let guards =
             statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(|stmt| {
-                let body =
-                    suites(stmt).find(|body| body.iter().any(|it| self.contains(id(it), node)))?;
+                let body = suites(stmt)
+                    .map(span)
+                    .find(|it| it.contains_inclusive(self.node(node).start()))?;
                 let goes_on = match stmt {
                     Stmt::Try(attempt) => {
-                        let mut handlers =
-                            attempt.handlers.iter().filter_map(|it| it.as_except_handler());
-                        let is_tried = body[0].start() == attempt.body[0].start();
+                        let is_tried = body == span(&attempt.body);
                         !attempt.finalbody.is_empty()
-                            || is_tried
-                                && handlers.any(|it| {
-                                    !matches!(it.body.last(), Some(Stmt::Raise(_)))
-                                        || it.body.iter().flat_map(|it| self.subtree(id(it))).any(
-                                            |it| {
-                                                matches!(
-                                                    it.stmt(),
-                                                    Some(
-                                                        Stmt::Return(_)
-                                                            | Stmt::Break(_)
-                                                            | Stmt::Continue(_)
-                                                    )
-                                                )
-                                            },
-                                        )
-                                })
+                            || is_tried && attempt.handlers.iter().any(|it| self.recovers(it))
                     }
                     // Any context manager may suppress an error.
                     Stmt::With(_) => true,
                     _ => false,
                 };
-                goes_on.then(|| body[0].range().cover(body[body.len() - 1].range()))
+                goes_on.then_some(body)
             });
         guards.last()
+    }
+
+    /// Whether some path through a handler does not raise.
+    fn recovers(&self, ExceptHandler::ExceptHandler(handler): &ExceptHandler) -> bool {
+        let mut statements =
+            handler.body.iter().flat_map(|it| self.subtree(id(it))).filter_map(Node::stmt);
+        !matches!(handler.body.last(), Some(Stmt::Raise(_)))
+            || statements
+                .any(|it| matches!(it, Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_)))
     }
 }

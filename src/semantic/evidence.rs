@@ -96,46 +96,42 @@ impl<'a> Inference<'_, 'a> {
 
     /// Gives `expr` the type that its use needs, and follows that back to where it came from.
     fn demand(&mut self, expr: &'a Expr, ty: Ty) {
-        if !self.is_open(expr) {
-            return;
-        }
-        let was_mixed = self.ty(expr) == Ty::Mixed;
-        self.set(id(expr), ty);
-        if was_mixed {
-            return;
-        }
-        if let Some(symbol) = self.scopes.index_of(id(expr)) {
-            if self.may_be_a_look_alike(&self.scopes.symbols[symbol]) {
-                return;
+        let (mut next, mut sources) = (Some((expr, ty)), Vec::new());
+        while let Some((expr, ty)) = next.take().or_else(|| sources.pop()) {
+            let was = self.ty(expr);
+            if self.is_open(expr) {
+                self.set(id(expr), ty);
             }
-            self.touch(symbol);
-            for &binding in self.reaching(expr).iter() {
-                match self.scopes.bindings[binding].origin {
-                    Origin::Value(Expr::NoneLiteral(_)) => continue,
-                    Origin::Value(value) => self.demand(value, ty),
-                    _ => {}
+            if was != Ty::Unknown {
+                continue;
+            }
+            if let Some(symbol) = self.scopes.index_of(id(expr)) {
+                if !self.may_be_a_look_alike(&self.scopes.symbols[symbol]) {
+                    self.touch(symbol);
+                    sources.extend(self.demand_bindings(expr, ty).into_iter().map(|it| (it, ty)));
                 }
-                self.bound[binding] = ty;
+            } else if let Some(key) = self.own_attribute(expr) {
+                self.attributes.insert(key, ty);
+            } else {
+                next = MethodCall::of(expr)
+                    .filter(|_| ty != Ty::Column)
+                    .and_then(|it| receiver_of(it, ty));
             }
-        } else if let Some(key) = self.own_attribute(expr) {
-            self.attributes.insert(key, ty);
-        } else if let Some(call) = MethodCall::of(expr).filter(|_| ty != Ty::Column) {
-            self.demand_receiver(call, ty);
         }
     }
 
-    /// A method that keeps a frame a frame, in any library, was called on one of the same library.
-    fn demand_receiver(&mut self, call: MethodCall<'a>, ty: Ty) {
-        let grouping = MethodCall::of(call.receiver).filter(|inner| {
-            let on = |on| spark::member(on, inner.name).is_some_and(|it| it.result == Ty::Grouped);
-            on(Ty::DataFrame) || on(Ty::Grouped)
-        });
-        let owners = if grouping.is_some() { [Ty::Grouped; 2] } else { [Ty::DataFrame, ty] };
-        let mut members = owners.into_iter().filter_map(|on| spark::member(on, call.name));
-        let keeps = |it: &&Member| it.result == ty && it.work != Work::Custom && it.name != "toDF";
-        if let Some(member) = members.find(keeps).filter(|it| fits(it, call)) {
-            self.demand(call.receiver, member.on);
+    /// Types the bindings that reach `name`, and returns their values.
+    fn demand_bindings(&mut self, name: &Expr, ty: Ty) -> Vec<&'a Expr> {
+        let mut values = Vec::new();
+        for &binding in self.reaching(name).iter() {
+            match self.scopes.bindings[binding].origin {
+                Origin::Value(Expr::NoneLiteral(_)) => continue,
+                Origin::Value(value) => values.push(value),
+                _ => {}
+            }
+            self.bound[binding] = ty;
         }
+        values
     }
 
     /// One function may be given both Spark and pandas frames, and tell them apart itself.
@@ -169,6 +165,18 @@ impl<'a> Inference<'_, 'a> {
             calls.filter_map(|it| it.arguments.find_argument_value(parameter, position));
         passed.any(|value| matches!(self.ty(value), Ty::Foreign | Ty::Snowpark))
     }
+}
+
+/// A method that keeps a frame a frame, in any library, was called on one of the same library.
+fn receiver_of(call: MethodCall<'_>, ty: Ty) -> Option<(&Expr, Ty)> {
+    let grouping = MethodCall::of(call.receiver).filter(|inner| {
+        let on = |on| spark::member(on, inner.name).is_some_and(|it| it.result == Ty::Grouped);
+        on(Ty::DataFrame) || on(Ty::Grouped)
+    });
+    let owners = if grouping.is_some() { [Ty::Grouped; 2] } else { [Ty::DataFrame, ty] };
+    let mut members = owners.into_iter().filter_map(|on| spark::member(on, call.name));
+    let keeps = |it: &&Member| it.result == ty && it.work != Work::Custom && it.name != "toDF";
+    Some((call.receiver, members.find(keeps).filter(|it| fits(it, call))?.on))
 }
 
 /// Whether Spark's method would take these arguments. An RDD's takes a function instead.

@@ -1,9 +1,10 @@
 //! Who else can see a variable.
 
-use super::{MODULE, Model, ScopeId, ScopeKind, Symbol};
-use crate::syntax::{Node, id};
 use ruff_python_ast::{Expr, NodeKind, StmtFor};
 use ruff_text_size::{Ranged, TextRange};
+
+use super::{MODULE, Model, ScopeId, ScopeKind, Symbol};
+use crate::syntax::{Node, id};
 
 impl<'a> Model<'a> {
     /// Whether code outside `range` may read a value that was given to `symbol` inside it.

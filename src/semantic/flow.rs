@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use ruff_python_ast::{Expr, Stmt};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
 
 use super::scopes::{Binding, Origin, Scopes};
-use crate::syntax::{Node, Tree, id, suites};
+use crate::syntax::{Node, Tree, id, span, suites};
 
 /// The bindings whose value `read` may get, as indexes. It errs towards too many.
 pub fn reaching<'s>(tree: &Tree, scopes: &'s Scopes, read: &Expr) -> Cow<'s, [usize]> {
@@ -65,8 +65,4 @@ fn in_other_branch(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
     let Some(Node::Stmt(choice @ Stmt::If(_))) = common else { return false };
     let own = suites(choice).map(span).find(|block| block.contains_inclusive(binding.at));
     own.is_some_and(|block| !block.contains_range(read.range()))
-}
-
-fn span(block: &[Stmt]) -> TextRange {
-    block.first().zip(block.last()).map(|(a, b)| a.range().cover(b.range())).unwrap_or_default()
 }

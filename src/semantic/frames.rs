@@ -109,6 +109,12 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The name `StructType` wherever it is called.
+    pub fn schemas(&self) -> impl Iterator<Item = &'a Expr> {
+        let is_struct = |it: &&Expr| self.last_name(it).as_deref() == Some("StructType");
+        self.exprs_of(Ty::Types).filter(|it| self.call_of(it).is_some()).filter(is_struct)
+    }
+
     pub fn transforms(&self) -> Vec<Transform<'a>> {
         let functions = self
             .nodes_of(NodeKind::StmtFunctionDef)

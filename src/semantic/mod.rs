@@ -3,6 +3,7 @@
 mod chain;
 mod columns;
 mod control;
+mod data_types;
 mod evidence;
 mod exposure;
 mod flow;

@@ -1,10 +1,10 @@
-//! Where a Column ends up, and what type of data it holds.
+//! Where a Column ends up.
 
-use ruff_python_ast::{Expr, Number, Operator, Stmt};
+use ruff_python_ast::{Expr, Stmt};
 
 use super::{Model, SparkCall};
-use crate::spark::{self, Ty, Work};
-use crate::syntax::{Node, id, number};
+use crate::spark::{Ty, Work};
+use crate::syntax::{Node, id};
 
 impl<'a> Model<'a> {
     /// The expression that `column` is a direct part of, if that builds a Column or holds several.
@@ -89,7 +89,7 @@ impl<'a> Model<'a> {
 
     pub fn columns_named_by(&self, call: SparkCall<'a>) -> Vec<(&'a Expr, &'a Expr)> {
         match (call.member.name, call.arguments.args.first()) {
-            ("withColumn", _) => Vec::from_iter(call.argument("colName").zip(call.argument("col"))),
+            ("withColumn", _) => Vec::from_iter(call.written()),
             ("withColumns", Some(Expr::Dict(dict))) => {
                 dict.iter().filter_map(|it| Some((it.key.as_ref()?, &it.value))).collect()
             }
@@ -116,54 +116,6 @@ impl<'a> Model<'a> {
     /// The value in `F.lit(value)`.
     pub fn literal_in(&self, expr: &'a Expr) -> Option<&'a Expr> {
         self.function_call(expr).filter(|(it, _)| it.name == "lit")?.1.args.first()
-    }
-
-    /// The Spark type of a Column or a literal, in lower-case DDL, where the expression alone shows it.
-    pub fn data_type(&self, expr: &'a Expr) -> Option<String> {
-        let expr = self.ancestry(expr).find(|it| !it.is_name_expr())?;
-        if let Some(call) = self.spark_call(expr) {
-            return match call.member.name {
-                "cast" => self.type_name(call.argument("dataType")?),
-                "alias" => self.data_type(call.receiver),
-                "substr" => Some("string".into()),
-                _ => None,
-            };
-        }
-        let known = match (expr, number(expr), self.function_call(expr)) {
-            (_, Some(Number::Int(it)), _) => {
-                if it.as_i32().is_some() {
-                    "int"
-                } else {
-                    "bigint"
-                }
-            }
-            (_, Some(_), _) => "double",
-            (Expr::StringLiteral(_) | Expr::FString(_), ..) => "string",
-            (Expr::BooleanLiteral(_) | Expr::Compare(_), ..) => "boolean",
-            (Expr::BinOp(it), ..)
-                if it.op == Operator::Mult && self.data_type(&it.left)? == "double" =>
-            {
-                "double"
-            }
-            (_, _, Some((function, _))) if function.name == "lit" => {
-                return self.data_type(self.literal_in(expr)?);
-            }
-            (_, _, Some((function, _))) => spark::result_type(function.name)?,
-            _ => return None,
-        };
-        Some(known.to_string())
-    }
-
-    /// A type given as DDL or as an object without parameters, such as `T.LongType()`.
-    pub fn type_name(&self, expr: &'a Expr) -> Option<String> {
-        let Some(call) = self.constant(expr)?.as_call_expr() else {
-            let name = self.string_value(expr)?.to_lowercase();
-            return Some(spark::ddl_name(&name).map_or(name, String::from));
-        };
-        let class = self
-            .last_name(&call.func)
-            .filter(|_| self.ty(&call.func) == Ty::Types && call.arguments.is_empty())?;
-        spark::ddl_name(&class.strip_suffix("Type")?.to_lowercase()).map(String::from)
     }
 }
 

@@ -8,6 +8,9 @@ use super::{Binding, MODULE, Model, Origin, Symbol, flow};
 use crate::spark::Ty;
 use crate::syntax::id;
 
+/// A value is followed through this many names for it.
+const MAX_ALIASES: usize = 20;
+
 impl<'a> Model<'a> {
     /// The bindings whose value a name may have where it is read.
     pub fn reaching(&self, name: &Expr) -> Vec<&Binding<'a>> {
@@ -37,13 +40,13 @@ impl<'a> Model<'a> {
 
     /// `expr`, or the value of the variable that it names if nothing can have changed that value.
     pub fn constant(&self, expr: &'a Expr) -> Option<&'a Expr> {
-        let Some(symbol) = self.scopes.symbol(expr) else {
-            return (!expr.is_name_expr()).then_some(expr);
+        let next = |name: &&'a Expr| {
+            let (symbol, value) = (self.scopes.symbol(name)?, self.value_of(name)?);
+            let is_shared = symbol.scope == MODULE && self.may_be_set_elsewhere(symbol, value);
+            let may_change = !value.is_literal_expr() && self.may_change_in_place(symbol, value);
+            (!may_change && !is_shared).then_some(value)
         };
-        let value = self.value_of(expr)?;
-        let is_shared = symbol.scope == MODULE && self.may_be_set_elsewhere(symbol, value);
-        let may_change = !value.is_literal_expr() && self.may_change_in_place(symbol, value);
-        if may_change || is_shared { None } else { self.constant(value) }
+        std::iter::successors(Some(expr), next).take(MAX_ALIASES).find(|it| !it.is_name_expr())
     }
 
     /// Whether code that is not in view may give a module-level variable another value.

@@ -2,6 +2,7 @@
 
 mod encoding;
 mod json;
+mod limits;
 mod lines;
 mod marked;
 mod program;
@@ -16,12 +17,10 @@ use anyhow::{Result, ensure};
 use ruff_text_size::{TextRange, TextSize};
 
 use encoding::Encoding;
+
 pub use lines::{diff_lines, lines};
 pub use program::{Cell, Position, Program};
 pub use words::{Vocabulary, is_word, vocabulary, words};
-
-/// Far above real code, and small enough to bound the time and memory that one file can take.
-const MAX_CODE_BYTES: usize = 16 << 20;
 
 /// Where one cell's text lies in the file, and how it is written there.
 #[derive(Clone)]
@@ -79,9 +78,9 @@ impl<'a> Document<'a> {
             );
             marked::slots(text, start, &[])
         };
-        let size: usize = slots.iter().map(|slot| slot.span.len()).sum();
-        ensure!(size <= MAX_CODE_BYTES, "more than {} MiB of code", MAX_CODE_BYTES >> 20);
-        Ok(Self::from_slots(text, slots, is_json))
+        let document = Self::from_slots(text, slots, is_json);
+        limits::check(&document.program.text)?;
+        Ok(document)
     }
 
     fn from_slots(text: &'a str, mut slots: Vec<Slot>, is_json: bool) -> Self {

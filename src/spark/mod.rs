@@ -3,6 +3,7 @@
 mod functions;
 mod members;
 mod modules;
+pub mod since;
 mod types;
 
 pub use functions::{Class, Function, STAR_LEAKS, function};

@@ -6,6 +6,15 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Tree;
 
+/// 1 for an opening bracket, and -1 for a closing one.
+pub fn depth_change(kind: TokenKind) -> i32 {
+    match kind {
+        TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::FStringStart => 1,
+        TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace | TokenKind::FStringEnd => -1,
+        _ => 0,
+    }
+}
+
 impl<'a> Tree<'a> {
     pub fn comments_in(&self, range: TextRange) -> &[TextRange] {
         let first = self.comments.partition_point(|comment| comment.start() < range.start());

@@ -6,5 +6,6 @@ mod style;
 mod tree;
 
 pub use call::{MethodCall, has_unpacking, number, string, unwind};
+pub use lines::depth_change;
 pub use style::Style;
-pub use tree::{Node, NodeId, Tree, id, suites};
+pub use tree::{Node, NodeId, Tree, id, span, suites};

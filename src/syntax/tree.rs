@@ -212,6 +212,10 @@ impl<'a> Tree<'a> {
     }
 }
 
+pub fn span(block: &[Stmt]) -> TextRange {
+    block.first().zip(block.last()).map(|(a, b)| a.range().cover(b.range())).unwrap_or_default()
+}
+
 /// The blocks of a compound statement, in source order.
 pub fn suites(stmt: &Stmt) -> impl Iterator<Item = &[Stmt]> {
     let none: &[Stmt] = &[];

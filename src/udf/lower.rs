@@ -294,9 +294,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
         if model.function_defined_as(&call.func).is_some() {
             return self.helper(call, scope, false);
         }
-        let builtin = Some(model.source(&*call.func)).filter(|it| {
-            model.scopes.symbol(&call.func).is_none() && model.is_builtin(&call.func, it)
-        });
+        let builtin = Some(model.source(&*call.func)).filter(|it| model.is_builtin(&call.func, it));
         match (builtin, model.import_path(&call.func).as_deref(), arguments) {
             (Some("bool"), _, [value]) => {
                 Ok(self.test(value, true, scope)?.or_else(Term::boolean(false)))

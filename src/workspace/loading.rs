@@ -1,16 +1,16 @@
 //! Reading a configuration file and the codemods that it names.
 
-use super::disk::read;
-use super::paths::normalised;
-use crate::config::{Config, Options};
-use crate::rules::{BUILT_IN, Rule};
-use anyhow::{Context, Result, ensure};
-use ignore::WalkBuilder;
-use itertools::Itertools;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::paths::shown;
+use anyhow::{Context, Result, ensure};
+use ignore::WalkBuilder;
+use itertools::Itertools;
+
+use super::disk::read;
+use super::paths::{normalised, shown};
+use crate::config::{Config, Options};
+use crate::rules::{BUILT_IN, Rule};
 
 pub fn load(
     file: &Path,

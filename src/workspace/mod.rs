@@ -33,7 +33,7 @@ use folders::Folder;
 use links::Linked;
 
 /// Visiting and dropping a syntax tree recurse. Stack that is not used costs nothing.
-pub const STACK_BYTES: usize = 1 << 30;
+pub const STACK_BYTES: usize = 256 << 20;
 
 /// A file to process.
 pub struct Entry {

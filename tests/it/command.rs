@@ -71,6 +71,7 @@ fn bad_files_are_named_and_the_rest_are_fixed() {
         ("bad.ipynb", "{spark"),
     ]);
     project.write("latin.py", b"spark = '\xe9'\n");
+    project.write("brackets.py", format!("x = spark.range{}\n", "(".repeat(4_000_000)));
     project.write("deep.py", format!("x = spark{}\n", ".a".repeat(5000)));
     let locked = project.0.path().join("locked.py");
     let mut permissions = locked.metadata().unwrap().permissions();
@@ -83,6 +84,7 @@ fn bad_files_are_named_and_the_rest_are_fixed() {
         "UTF-8",
         "locked.py: cannot write",
         "absent.py: cannot read",
+        "brackets.py: code is nested",
         "deep.py: code is nested",
         "bad.ipynb: not a valid notebook",
     ] {

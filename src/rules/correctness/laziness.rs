@@ -5,8 +5,7 @@ use ruff_text_size::Ranged;
 
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
-use crate::settings::Version;
-use crate::spark::Ty;
+use crate::spark::{Ty, since};
 use crate::syntax::{Node, id};
 
 pub fn discarded(cx: &Context) {
@@ -47,7 +46,7 @@ pub fn guarded_casts(cx: &Context) {
             && is_lazy
             && attempt.handlers.iter().any(expects_bad_data)
         {
-            let advice = if cx.targets(Version(4, 0)) {
+            let advice = if cx.targets(since::TRY_CAST) {
                 "`try_cast`"
             } else {
                 "`F.expr(\"try_cast(x AS type)\")`"

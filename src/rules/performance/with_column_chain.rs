@@ -62,7 +62,7 @@ fn first_comments(cx: &Context, group: &[Write]) -> Option<TextRange> {
 }
 
 fn write<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<Write<'a>> {
-    let (key, value, env) = (call.argument("colName")?, call.argument("col")?, Env::default());
+    let ((key, value), env) = (call.written()?, Env::default());
     let mut reads = cx.reads(value, &env);
     // Anything else that looks at the frame may see the columns that earlier steps added.
     let looks_at_frame = |it: &&'a Expr| {

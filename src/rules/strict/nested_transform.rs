@@ -4,8 +4,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Attempt, Fix, require};
 use crate::rules::Context;
-use crate::settings::Version;
-use crate::spark::Ty;
+use crate::spark::{Ty, since};
 use crate::syntax::id;
 
 pub fn check(cx: &Context) {
@@ -45,7 +44,7 @@ fn step<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<&'a ExprCall> {
 fn fix<'a>(cx: &Context<'a>, outer: &'a Expr, calls: &[&'a ExprCall]) -> Attempt {
     let has_arguments = calls.iter().any(|it| it.arguments.len() > 1);
     require(
-        cx.targets(if has_arguments { Version(3, 3) } else { Version(3, 0) }),
+        cx.targets(if has_arguments { since::TRANSFORM_WITH_ARGUMENTS } else { since::TRANSFORM }),
         "`transform` cannot do that on the target Spark",
     )?;
     require(

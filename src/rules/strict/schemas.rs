@@ -51,14 +51,8 @@ pub fn inferred(cx: &Context) {
 }
 
 pub fn types_import(cx: &Context) {
-    let imports = Imports::of(cx, Ty::Types);
-    let alias = imports.aliases.first().map_or("T", |it| it.name);
-    if let Some(first) = imports.offenders(alias).first() {
-        cx.propose(
-            *first,
-            format!("import the types module once, as `{alias}`"),
-            imports.qualify(alias),
-        );
+    if let Some((import, alias, fix)) = Imports::of(cx, Ty::Types).unify(None) {
+        cx.propose(import, format!("import the types module once, as `{alias}`"), fix);
     }
 }
 

@@ -9,10 +9,8 @@ use crate::spark::{Ty, ddl_name};
 use crate::syntax::{Node, id, string};
 
 pub fn check(cx: &Context) {
-    for class in
-        cx.exprs_of(Ty::Types).filter(|it| cx.last_name(it).as_deref() == Some("StructType"))
-    {
-        let Some(schema) = cx.call_of(class).and(cx.parent_expr(class)) else { continue };
+    for class in cx.schemas() {
+        let Some(schema) = cx.parent_expr(class) else { continue };
         let is_nested = cx.call_on(schema).is_some()
             || cx
                 .ancestors(id(schema))

@@ -4,7 +4,7 @@ use ruff_python_ast::{NodeKind, Stmt};
 use ruff_text_size::TextRange;
 
 use crate::rules::Context;
-use crate::spark::{Ty, Work};
+use crate::spark::Work;
 use crate::syntax::id;
 
 pub fn mixed_io(cx: &Context) {
@@ -37,10 +37,7 @@ pub fn mixed_io(cx: &Context) {
 
 pub fn layout(cx: &Context) {
     let Some(project) = cx.around.neighbours.project() else { return };
-    let schema = cx
-        .exprs_of(Ty::Types)
-        .find(|it| cx.last_name(it).as_deref() == Some("StructType") && cx.call_of(it).is_some());
-    match (schema, project.other_schema_module) {
+    match (cx.schemas().next(), project.other_schema_module) {
         (Some(schema), Some(other)) if cx.around.is_test => cx.report(schema, format!("a test defines a schema again; import it from where the code has it, such as `{other}`")),
         (Some(schema), Some(other)) if !cx.around.path.to_string_lossy().contains("schema") => {
             cx.report(schema, format!("schemas are defined here and in `{other}`; keep them in one `schemas` module"));

@@ -6,8 +6,7 @@ use ruff_text_size::Ranged;
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::wording::words;
 use crate::rules::Context;
-use crate::settings::Version;
-use crate::spark::Ty;
+use crate::spark::{Ty, since};
 use crate::syntax::{MethodCall, id};
 
 pub fn manual_asserts(cx: &Context) {
@@ -45,7 +44,7 @@ fn as_helper<'a>(
     frames: [Option<&'a Expr>; 2],
     has_message: bool,
 ) -> Attempt {
-    require(cx.targets(Version(3, 5)), "`assertDataFrameEqual` needs Spark 3.5")?;
+    require(cx.targets(since::ASSERT_FRAMES_EQUAL), "`assertDataFrameEqual` needs Spark 3.5")?;
     let ([Some(actual), Some(expected)], false) = (frames, has_message) else {
         return Err("it has a message, or only one side is a frame".into());
     };

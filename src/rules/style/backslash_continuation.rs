@@ -4,6 +4,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use crate::edit::{Attempt, Edit, require};
 use crate::rules::Context;
+use crate::syntax::depth_change;
 
 pub fn check(cx: &Context) {
     let mut line = TextRange::default();
@@ -35,16 +36,8 @@ fn fix(cx: &Context, line: TextRange, backslashes: &[TextSize]) -> Attempt {
 
     let (mut depth, mut rest) = (0, tokens.iter().peekable());
     let joins_statement = backslashes.iter().any(|&backslash| {
-        for token in rest.peeking_take_while(|token| token.end() <= backslash) {
-            depth += i32::from(matches!(
-                token.kind(),
-                TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace
-            ));
-            depth -= i32::from(matches!(
-                token.kind(),
-                TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace
-            ));
-        }
+        let passed = rest.peeking_take_while(|token| token.end() <= backslash);
+        depth += passed.map(|token| depth_change(token.kind())).sum::<i32>();
         depth == 0 && backslash < code_end
     });
 

@@ -1,4 +1,5 @@
 use ruff_python_ast::{Expr, OperatorPrecedence as Binds};
+use rustc_hash::FxHashSet;
 
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
@@ -7,6 +8,7 @@ use crate::spark::{Class, Ty, same_column};
 use crate::syntax::{id, string};
 
 pub fn check(cx: &Context) {
+    let quoted = std::cell::LazyCell::new(|| quoted_calls(cx));
     for call in
         cx.calls.iter().filter(|it| it.is_step() && matches!(it.member.name, "select" | "agg"))
     {
@@ -21,7 +23,7 @@ pub fn check(cx: &Context) {
             continue;
         }
         for item in unnamed {
-            cx.propose(item, "this column keeps the name that Spark generates from its expression; give it an `alias`", fix(cx, *call, item));
+            cx.propose(item, "this column keeps the name that Spark generates from its expression; give it an `alias`", fix(cx, *call, item, &quoted));
         }
     }
 }
@@ -83,7 +85,18 @@ fn rename_of<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Optio
     (old == name && !is_pivoted && others.all(is_apart)).then_some(rename)
 }
 
-fn fix<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Attempt {
+/// The functions whose calls the file's strings start with or quote, as in `"sum(price)"`.
+fn quoted_calls<'a>(cx: &Context<'a>) -> FxHashSet<&'a str> {
+    let strings = cx.text.split(['"', '\'', '`']).skip(1);
+    strings.filter_map(|it| Some(it.split_once('(')?.0)).collect()
+}
+
+fn fix<'a>(
+    cx: &Context<'a>,
+    call: SparkCall<'a>,
+    item: &'a Expr,
+    quoted: &FxHashSet<&str>,
+) -> Attempt {
     let (function, _) = cx.function_call(item).ok_or("no meaningful name can be derived for it")?;
     if let Some(rename) = rename_of(cx, call, item)
         && let Some(new) = rename.argument("new")
@@ -93,10 +106,10 @@ fn fix<'a>(cx: &Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Attempt {
             cx.remove_call(rename.call)?,
         ]));
     }
-    let is_mentioned = ['"', '\'', '`'].iter().any(|quote| {
-        cx.text.contains(&format!("{quote}{}(", function.name.replace("mean", "avg")))
-    });
-    require(!is_mentioned, "other code refers to a generated name")?;
+    require(
+        !quoted.contains(&*function.name.replace("mean", "avg")),
+        "other code refers to a generated name",
+    )?;
     let name = match (function.name, cx.main_column(item)) {
         ("count", None) => "row_count".to_string(),
         ("lit", _) | (_, None) => return Err("no meaningful name can be derived for it".into()),

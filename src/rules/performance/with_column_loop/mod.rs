@@ -66,9 +66,7 @@ fn accumulator<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<(Node<'a>, &
 /// Whether every iteration builds on the last one's frame, and none joins or aggregates it.
 fn only_gains_columns<'a>(cx: &Context<'a>, each: &'a Stmt, frame: &'a Expr) -> bool {
     use crate::spark::Work::{Aggregate, Join, Union};
-    let is_frame = |expr: &Expr| {
-        expr.range().len() == frame.range().len() && cx.source(expr) == cx.source(frame)
-    };
+    let is_frame = |expr: &Expr| cx.source(expr) == cx.source(frame);
     let stores = cx.exprs_in(each).filter(|it| is_frame(it) && shape::is_store(it));
     stores.into_iter().all(|target| {
         cx.statement(id(target)).as_assign_stmt().is_some_and(|assign| {

@@ -12,11 +12,9 @@ use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::wording::{column_words, telling};
 use crate::rules::Context;
 use crate::semantic::Origin;
-use crate::settings::Version;
-use crate::spark::folded;
+use crate::spark::{folded, since};
 use crate::syntax::{id, unwind};
 
-const WITH_COLUMNS: Version = Version(3, 3);
 const NO_NAME: &str = "no meaningful name is free for the new variable";
 
 pub fn write<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof<'a>) -> Attempt {
@@ -62,7 +60,7 @@ fn projection<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &Proof) -> (Projecti
     let risk = |risk: &str| Fix::default().risking(risk);
     match cx.option::<String>("form").as_str() {
         _ if are_new => (Projection::Append, Fix::default()),
-        "auto" if cx.targets(WITH_COLUMNS) => {
+        "auto" if cx.targets(since::WITH_COLUMNS) => {
             (Projection::WithColumns, Fix { relies_on_target: true, ..Fix::default() })
         }
         _ if proof.is_in_place => (

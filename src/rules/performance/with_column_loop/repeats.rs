@@ -1,15 +1,15 @@
 //! Whether a loop over unknown names is safe if a name repeats.
 
-use super::shape::{Form, Loop};
-use crate::rules::Context;
-use crate::semantic::{Env, Text, generators};
-use crate::spark::Ty;
-use crate::syntax::{MethodCall, Node, string};
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr};
 use ruff_text_size::Ranged;
 
 use super::proof::Step;
+use super::shape::{Form, Loop};
+use crate::rules::Context;
+use crate::semantic::{Env, Text, generators};
+use crate::spark::Ty;
+use crate::syntax::{MethodCall, Node, string};
 
 /// Whether iterations that each rewrite their own column cannot disturb one another.
 pub fn own_columns_are_apart<'a>(

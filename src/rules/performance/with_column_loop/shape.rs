@@ -75,7 +75,7 @@ impl<'a> Loop<'a> {
     }
 
     pub fn is_frame(&self, cx: &Context, expr: &Expr) -> bool {
-        expr.range().len() == self.frame.range().len() && cx.source(expr) == cx.source(self.frame)
+        cx.source(expr) == cx.source(self.frame)
     }
 
     /// What runs once for each item.
@@ -107,8 +107,7 @@ impl<'a> Loop<'a> {
         for call in chain.steps {
             require(call.is(Ty::DataFrame, "withColumn"), OTHER_WORK)?;
             let (key, value) = call
-                .argument("colName")
-                .zip(call.argument("col"))
+                .written()
                 .ok_or("its names and expressions are unpacked from items that are not in view")?;
             self.writes.push(Write { call, key, value });
         }

@@ -1,10 +1,11 @@
 //! A clause is named after its column and its test.
 
+use itertools::Itertools;
+use ruff_python_ast::{CmpOp, Expr};
+
 use crate::rewrite::wording::{snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
-use itertools::Itertools;
-use ruff_python_ast::{CmpOp, Expr};
 
 /// Names for a clause, from its column and its test, best first.
 pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {

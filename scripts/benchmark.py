@@ -19,14 +19,22 @@ from pathlib import Path
 
 from corpus import ROOT, corpus, environment, release_binary
 
-RUNS = 7
+RUNS = 11
 
 
 def measure(command: list[str], folder: Path) -> tuple[float, int]:
-    """Wall seconds and peak KiB."""
-    start = time.perf_counter()
+    """Wall seconds and peak KiB. A command that writes gets a copy, and `-` reads `job.py`."""
+    if not {"--write", "--fix"}.isdisjoint(command):
+        with tempfile.TemporaryDirectory() as scratch:
+            return run(command, shutil.copytree(folder, Path(scratch, "copy")))
+    return run(command, folder)
+
+
+def run(command: list[str], folder: Path) -> tuple[float, int]:
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+    with open(folder / "job.py" if "-" in command else os.devnull) as stdin:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=quiet, stderr=quiet)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1, 2):
@@ -80,13 +88,22 @@ def main(folders: list[Path]) -> None:
             fixing = {
                 "sparkfix --diff": [sparkfix, "--diff"],
                 "sparkfix --report": [sparkfix, "--report-file", f"{scratch}/report.md"],
+                "sparkfix --write": [sparkfix, "--write"],
                 "ruff check --no-cache --diff": [*ruff, "--diff"],
+                "ruff check --no-cache --fix": [*ruff, "--fix"],
             }
             compare(f"{folder.name}: fixing", folder, fixing)
     with tempfile.TemporaryDirectory() as alone:
         job = ROOT / "examples/bike_share/jobs/station_usage.py"
         Path(alone, "job.py").write_bytes(job.read_bytes())
-        one = {"sparkfix job.py": [sparkfix, "job.py"], "ruff check job.py": [*ruff, "job.py"]}
+        one = {
+            "sparkfix job.py": [sparkfix, "job.py"],
+            "sparkfix --diff job.py": [sparkfix, "--diff", "job.py"],
+            "sparkfix -": [sparkfix, "-"],
+            "ruff check job.py": [*ruff, "job.py"],
+            "ruff check --diff job.py": [*ruff, "--diff", "job.py"],
+            "ruff check -": [*ruff, "-"],
+        }
         compare("One small file", Path(alone), one)
 
 

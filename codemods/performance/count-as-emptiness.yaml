@@ -4,7 +4,7 @@ why: |
   therefore does not fill a cache, an observation or an accumulator, so the fix is safe only where
   the whole lineage is in view.
 harm: slowness
-message: this reads every row to learn whether there is one; use `isEmpty()`
+message: this does needless work to learn whether there is a row; use `isEmpty()`
 pattern: $DF.count() == 0
 rewrite: $DF.isEmpty()
 variants:

@@ -18,3 +18,9 @@ leaves:
   - because: The result is only shown or collected.
     code: |
       total = sales.agg(F.sum("net")).collect()[0][0]
+  - because: The caller has asked for Spark's name.
+    code: |
+      def total(df, alias=None):
+          if alias is None:
+              return df.agg(F.sum("price"))
+          return df.agg(F.sum("price").alias(alias))

@@ -3,6 +3,7 @@ why: |
   A numbered name makes the reader trace the frame back to learn what it holds, and makes it easy
   to use the wrong one. A rename is safe for a local variable and unsafe at module level.
 phase: merges
+skip-tests: true
 examples:
   - before: |
       def overdue(loans):

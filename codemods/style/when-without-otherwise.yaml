@@ -15,3 +15,10 @@ leaves:
   - because: A chain that is stored may be extended later.
     code: |
       medal = F.when(is_first, "gold")
+  - because: A null only stays one.
+    code: |
+      books = books.withColumn("tags", F.when(F.col("raw").isNotNull(), F.split("raw", ";")))
+  - because: A filter has left only the rows that the branches name.
+    code: |
+      size = F.col("size")
+      shirts = shirts.filter(size.isin("S", "L")).withColumn("cm", F.when(size == "S", 90).when(size == "L", 110))

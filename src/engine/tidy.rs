@@ -14,6 +14,9 @@ use crate::rewrite::Rewriter;
 use crate::source::Program;
 use crate::syntax::{Node, depth_change};
 
+/// A line that was too long already is ours too once fixes add this much to it.
+const MUCH_LONGER: usize = 40;
+
 /// The next round of repairs.
 pub fn repairs(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
     let shifted = realigned(rewriter, original, history);
@@ -98,7 +101,9 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
                 .trim_end();
             let was_at =
                 history.iter().rev().fold(range.start(), |offset, moves| moves.backward(offset));
-            let is_ours = layout.fits(original.text.line_str(was_at)) && !layout.fits(code);
+            let was = original.text.line_str(was_at);
+            let is_ours =
+                (layout.fits(was) || code.len() > was.len() + MUCH_LONGER) && !layout.fits(code);
             if !is_ours || was_written.contains(code.trim()) {
                 return None;
             }

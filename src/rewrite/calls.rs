@@ -1,6 +1,7 @@
 //! Edits to expressions, calls and chains that keep the layout around them.
 
 use ruff_python_ast::{Arguments, Expr, OperatorPrecedence as Binds};
+use ruff_python_trivia::is_pragma_comment;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
@@ -137,13 +138,16 @@ impl<'a> Rewriter<'a> {
         Ok(edits.map(|it| it.shared(u8::MAX)).collect())
     }
 
-    /// Inserts drafted assignments above the statement of `line`.
+    /// Inserts drafted statements ahead of that of `line`. A comment above it introduces them too,
+    /// unless it speaks to a tool about that statement.
     pub fn assign_above(&self, line: TextRange, definitions: &str) -> Edit {
-        // The statement keeps the comment that introduces it.
-        let start = self.comments_above(line.start()).last().filter(|it| {
-            it.start() > TextSize::default()
-                && self.indentation(it.start()) == self.indentation(line.start())
-        });
+        let is_directive = |it: &TextRange| {
+            is_pragma_comment(self.source(it)) || self.source(it).contains("sparkfix:")
+        };
+        let directives = self.comments_above(line.start()).take_while(is_directive);
+        let start = directives
+            .filter(|it| self.indentation(it.start()) == self.indentation(line.start()))
+            .last();
         Edit::insert(start.map_or(line.start(), |it| it.start()), definitions)
             .drafted(self.indentation(line.start()))
     }

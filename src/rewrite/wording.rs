@@ -17,7 +17,7 @@ static VAGUE: Vocabulary = LazyLock::new(|| {
         "data dataset result results res out output input new old final table path \
     file name main run process transform init call execute left right side other joined merged \
     filtered raw ret my session column columns names condition simple base full all sorted the it \
-    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded",
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded test",
     )
 });
 

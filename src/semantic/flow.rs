@@ -15,6 +15,7 @@ pub fn reaching<'s>(tree: &Tree, scopes: &'s Scopes, read: &Expr) -> Cow<'s, [us
     if all.len() == 1
         || symbol.is_assigned_elsewhere
         || symbol.scope != scopes.running_scope(id(read))
+        || is_in_stored_generator(tree, scopes, read)
     {
         return all.into();
     }
@@ -45,6 +46,15 @@ pub fn reaching<'s>(tree: &Tree, scopes: &'s Scopes, read: &Expr) -> Cow<'s, [us
         found.dedup();
     }
     found.into()
+}
+
+/// A generator that no call takes at once runs later, and sees whatever is assigned by then.
+fn is_in_stored_generator(tree: &Tree, scopes: &Scopes, read: &Expr) -> bool {
+    let around =
+        scopes.outwards(scopes.scope_of(id(read))).map_while(|it| scopes.scopes[it].node?.expr());
+    around
+        .filter(|it| it.is_generator_expr())
+        .any(|it| !matches!(tree.parent_expr(it), Some(Expr::Call(_) | Expr::Starred(_))))
 }
 
 /// Whether every path to `read` runs `binding`, which stands before it.

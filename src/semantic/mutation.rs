@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ruff_python_ast::{CmpOp, Expr, ExprContext, Stmt};
 
 use super::purity::is_pure_method;
-use super::{Model, Symbol, generators};
+use super::{Model, ScopeKind, Symbol, generators};
 use crate::source::{Vocabulary, vocabulary};
 use crate::spark::Ty;
 use crate::syntax::{Node, id};
@@ -26,8 +26,12 @@ impl<'a> Model<'a> {
         let is_list = |it: &Expr| self.ty(it) == Ty::Collection && !it.is_tuple_expr();
         let is_aliased =
             matches!(self.statement(id(value)), Stmt::Assign(it) if it.targets.len() > 1);
-        let holds_lists = self.ty(value) == Ty::Collection
-            && self.exprs_in(value).skip(1).any(|it| is_list(it) && !it.is_name_expr());
+        let may_make_list = |it: &Expr| match it {
+            Expr::Call(call) => !self.ty(it).is_spark() && self.ty(&call.func) != Ty::Types,
+            _ => is_list(it) && !it.is_name_expr(),
+        };
+        let holds_lists =
+            self.ty(value) == Ty::Collection && self.exprs_in(value).skip(1).any(may_make_list);
         let may_change = (is_list(value) || holds_lists) && is_aliased
             || symbol.reads.iter().any(|read| {
                 self.is_mutated(read)
@@ -46,7 +50,8 @@ impl<'a> Model<'a> {
             depth < MAX_DEPTH
                 && symbols.map(|it| self.scopes.symbol(it)).all(|symbol| {
                     symbol.is_some_and(|it| {
-                        it.reads.iter().all(|it| self.keeps_items_in(it, depth + 1))
+                        self.scopes.scopes[it.scope].kind != ScopeKind::Class
+                            && it.reads.iter().all(|it| self.keeps_items_in(it, depth + 1))
                     })
                 })
         };
@@ -68,7 +73,12 @@ impl<'a> Model<'a> {
             Some(Node::Expr(outer)) => {
                 match generators(outer).iter().find(|it| id(&it.iter) == id(expr)) {
                     Some(clause) => through(&clause.target),
-                    None => !outer.is_named_expr() && !outer.is_lambda_expr() && goes_on(outer),
+                    None => {
+                        !matches!(
+                            outer,
+                            Expr::Named(_) | Expr::Lambda(_) | Expr::Yield(_) | Expr::YieldFrom(_)
+                        ) && goes_on(outer)
+                    }
                 }
             }
             None => false,

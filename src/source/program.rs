@@ -89,6 +89,15 @@ impl Program {
             + 1
     }
 
+    /// The same for a message: `line 3`, or `line 3 of cell 7` where lines are counted by cell.
+    pub fn place_of(&self, offset: TextSize) -> String {
+        let (cell, line) = (self.cell_at(offset), self.line_of(offset));
+        match cell.number.filter(|_| !cell.counts_file_lines) {
+            Some(number) => format!("line {line} of cell {number}"),
+            None => format!("line {line}"),
+        }
+    }
+
     pub fn locator(&self) -> impl Fn(TextSize) -> Position {
         let index = std::cell::LazyCell::new(|| LineIndex::from_source_text(&self.text));
         move |offset| {

@@ -10,13 +10,23 @@ use anyhow::{Context, Result, ensure};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub fn read(path: &Path) -> Result<String> {
+    String::from_utf8(bytes(path)?).ok().context("cannot read it: it is not valid UTF-8")
+}
+
+/// For finding names in a file that is not itself being fixed, whatever its encoding.
+pub fn read_loosely(path: &Path) -> String {
+    let text = String::from_utf8(bytes(path).unwrap_or_default());
+    text.unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>> {
     let file = fs::File::open(path).context("cannot read it")?;
     let size = file.metadata()?.len();
     ensure!(size <= MAX_FILE_BYTES, "larger than {} MiB", MAX_FILE_BYTES >> 20);
     // With room reserved, `take` keeps the library from asking for the size again.
-    let mut text = String::with_capacity(size as usize + 1);
-    file.take(u64::MAX).read_to_string(&mut text).context("cannot read it")?;
-    Ok(text)
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(u64::MAX).read_to_end(&mut bytes).context("cannot read it")?;
+    Ok(bytes)
 }
 
 /// Replaces a file's text, unless somebody changed it since `old` was read.

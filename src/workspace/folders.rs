@@ -214,7 +214,11 @@ impl Folders {
                 let folder = project.root.join("");
                 let first = files.partition_point(|it| it.as_os_str() < folder.as_os_str());
                 let own = files[first..].iter().take_while(|it| it.starts_with(&folder));
-                project.listing.get_or_init(|| own.cloned().collect());
+                let own: Vec<_> = own.cloned().collect();
+                // The walk may have passed over a project that is ignored, hidden or behind a link.
+                if !own.is_empty() {
+                    project.listing.get_or_init(|| own);
+                }
             }
         }
         entries.sort_by(|a, b| a.shown.cmp(&b.shown).then(b.is_named.cmp(&a.is_named)));

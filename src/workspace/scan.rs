@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 use memchr::memmem;
 
-use super::disk::read;
+use super::disk::read_loosely;
 use crate::source::{Document, is_json, words};
 use crate::spark::is_pyspark;
 
@@ -71,34 +71,37 @@ impl Survey {
 }
 
 fn scan(path: &Path, is_ours: IsOurs) -> Scan {
-    let text = read(path).unwrap_or_default();
+    let text = read_loosely(path);
     let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
     let mentions_spark = has("pyspark");
     let is_idle = is_json(path) && !has("%run") && !has(SCHEMA) && !may_import(&text, is_ours);
     let (code, runs) = if is_idle { Default::default() } else { decoded(path, text) };
     let has_schema = memmem::find(code.as_bytes(), SCHEMA.as_bytes()).is_some();
-    let is_continued = memmem::find(code.as_bytes(), b"\\\n").is_some();
-    let joined = if is_continued { &code.replace("\\\n", " ") } else { &code };
+    let mut continuations = memchr::memchr_iter(b'\\', code.as_bytes());
+    let is_continued = continuations.any(|at| code[at + 1..].starts_with(['\r', '\n']));
+    let joined =
+        if is_continued { &code.replace("\\\r\n", " ").replace("\\\n", " ") } else { &code };
+    let joined = joined.trim_start_matches('\u{feff}');
     let imports = imports(joined, is_ours).into_iter().map(|(module, it)| (module.to_string(), it));
     Scan { runs, imports: imports.collect(), has_schema, mentions_spark }
 }
 
 /// Whether a notebook needs decoding, which its outputs make slow: an import spans lines or is ours.
 fn may_import(json: &str, is_ours: IsOurs) -> bool {
-    memmem::find_iter(json.as_bytes(), "import ").any(|at| {
+    memmem::find_iter(json.as_bytes(), "import").any(|at| {
         let start = json[..at].rfind(['"', '\\']).unwrap_or(0);
         let end = json[at..].find(['"', '\\']).map_or(json.len(), |it| at + it);
         let is_whole = !json[at..end].contains('(')
             && [r"\n", r"\r", "\""].iter().any(|it| json[end..].starts_with(it));
         // An indented import may be the second half of a `from`.
-        let is_second = json[..at].ends_with("  ");
+        let is_second = ["  ", "\" ", r"\t", r"\n "].iter().any(|it| json[..at].ends_with(it));
         !is_whole || is_second || words(&json[start..end]).any(is_ours)
     })
 }
 
 /// A file's code, with the words of its other cells.
 pub fn code_of(path: &Path) -> String {
-    decoded(path, read(path).unwrap_or_default()).0
+    decoded(path, read_loosely(path)).0
 }
 
 /// The same, and its `%run` targets.

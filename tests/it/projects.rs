@@ -111,3 +111,40 @@ fn a_pragma_is_not_moved_off_its_code() {
     assert!(project.run(&[]).stdout.contains("rename-loop"));
     assert_eq!(project.fix("job.py", &[]), job);
 }
+
+const LOOPING: &str =
+    "NAMES = [\"a\", \"b\"]\nfor name in NAMES:\n    df = df.withColumn(name, F.col(name) + 1)\n";
+
+#[test]
+fn an_importer_is_seen_however_it_was_saved() {
+    let notebook = |lines: &[&str]| {
+        serde_json::json!({"cells": [{"cell_type": "code", "source": lines}]})
+            .to_string()
+            .into_bytes()
+    };
+    assert_ne!(Project::with(&[("steps.py", LOOPING)]).fix("steps.py", &[]), LOOPING);
+    for (path, importer) in [
+        ("job.py", b"\xef\xbb\xbffrom steps import NAMES\n".to_vec()),
+        ("job.py", b"from steps \\\r\n    import NAMES\r\n".to_vec()),
+        ("job.py", b"# caf\xe9\nfrom steps import NAMES\n".to_vec()),
+        ("job.ipynb", notebook(&["from steps import NAMES"])),
+        ("job.ipynb", notebook(&["from steps import(NAMES)"])),
+        ("job.ipynb", notebook(&["from steps \\\n", "\timport NAMES"])),
+    ] {
+        let project = Project::with(&[("steps.py", LOOPING)]);
+        project.write(path, &importer);
+        assert_eq!(project.fix("steps.py", &[]), LOOPING, "{}", importer.escape_ascii());
+    }
+}
+
+#[test]
+fn a_project_that_the_walk_passes_over_keeps_its_links() {
+    let files = [
+        (".lib/.git/HEAD", ""),
+        (".lib/steps.py", LOOPING),
+        (".lib/job.py", "from steps import NAMES\n"),
+    ];
+    let project = Project::with(&files);
+    assert_eq!(project.run(&["--write", ".lib/steps.py", "."]).code, 0);
+    assert_eq!(project.read(".lib/steps.py"), LOOPING);
+}

@@ -95,10 +95,18 @@ impl<'a> Lineage<'a> {
         self.steps[steps].iter().any(|(work, words)| kinds.contains(work) && column.is_in(words))
     }
 
-    pub fn phrases(&self, stage: Range<usize>) -> Phrases {
+    pub fn explodes(&self, steps: Range<usize>) -> bool {
+        self.written_by(&steps).iter().any(|it| it.change == Change::Explode)
+    }
+
+    fn written_by(&self, steps: &Range<usize>) -> &[Written<'a>] {
         let [first, end] =
-            [stage.start, stage.end].map(|at| self.written.partition_point(|it| it.step < at));
-        let written = &self.written[first..end];
+            [steps.start, steps.end].map(|at| self.written.partition_point(|it| it.step < at));
+        &self.written[first..end]
+    }
+
+    pub fn phrases(&self, stage: Range<usize>) -> Phrases {
+        let written = self.written_by(&stage);
         let rest = |column: &Written| column.step + 1..stage.end;
         let is_picked =
             |it: &Written| it.change == Change::Rank && self.is_read(it, rest(it), &[Work::Filter]);

@@ -100,7 +100,10 @@ impl<'n, 'a> Namer<'n, 'a> {
             let phrases = phrases.iter().filter(|(it, _)| *it == fit);
             let mut names =
                 iproduct!(phrases, subjects).filter_map(|((_, it), subject)| spelled(it, *subject));
-            Some((fit, names.find(|it| accepts(fit, it))?))
+            let name = names.find(|it| accepts(fit, it))?;
+            // With no subject, the kind of work is all that such a name says.
+            let is_bare = fit == Plain && name.ends_with("ed_df");
+            Some((if is_bare { Vague } else { fit }, name))
         })
     }
 
@@ -111,8 +114,12 @@ impl<'n, 'a> Namer<'n, 'a> {
             steps.iter().copied().filter(is_it).collect_vec()
         };
         let (aggregations, joins) = (of(Work::Aggregate), of(Work::Join));
-        if !aggregations.is_empty() {
-            return reshaped::aggregation(cx, &aggregations);
+        if let Some(last) = steps.iter().rposition(|it| it.member.work == Work::Aggregate) {
+            let after = stage.start + last + 1..stage.end;
+            return match self.lineage.explodes(after.clone()) {
+                true => self.lineage.phrases(after),
+                false => reshaped::aggregation(cx, &aggregations),
+            };
         }
         let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
         let by_weight = [

@@ -26,11 +26,17 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         "agg" => labels(last).unwrap_or_default(),
         _ => Vec::new(),
     };
-    let is_sum = |item: &'a Expr| cx.exprs_in(item).any(|it| cx.called_name(it) == Some("sum"));
+    let all_use = |function: &str| {
+        let uses = |item: &'a Expr| {
+            cx.exprs_in(item).filter_map(|it| cx.called_name(it)).any(|it| it.starts_with(function))
+        };
+        last.arguments.args.iter().all(uses)
+    };
     let summary = match last.member.name {
         "count" => "counts",
         "sum" => "totals",
-        "agg" if last.arguments.args.iter().all(is_sum) => "totals",
+        "agg" if all_use("sum") => "totals",
+        "agg" if all_use("collect_") => "lists",
         _ => "stats",
     };
     let mut telling = Vec::new();
@@ -153,5 +159,5 @@ pub fn custom<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     };
     let fit = if steps.len() == 1 { Telling } else { Plain };
     let last = steps.last().and_then(named).map(|it| (fit, it));
-    last.into_iter().chain(steps.first().map(|_| adjective(Vague, "transformed"))).collect()
+    Vec::from_iter(last)
 }

@@ -36,8 +36,8 @@ pub fn ambiguous(cx: &Context) {
                 whole.chain(inner).filter(|(_, it)| shared.contains(&it.to_lowercase()))
             {
                 let message = format!(
-                    "`{name}` is on both sides of the join on line {}, so Spark rejects it as ambiguous; join on the name, or qualify it",
-                    cx.program.line_of(join.name.start())
+                    "`{name}` is on both sides of the join on {}, so Spark rejects it as ambiguous; join on the name, or qualify it",
+                    cx.program.place_of(join.name.start())
                 );
                 cx.report(mention, message);
             }

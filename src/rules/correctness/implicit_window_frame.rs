@@ -1,4 +1,3 @@
-use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
@@ -19,8 +18,6 @@ pub fn check(cx: &Context) {
         let is_first_row = function == "first" && cx.picks_by_position(over);
         (!is_framed && !is_first_row).then_some((over, function, spec, order))
     });
-    let unframed = unframed.collect_vec();
-    let users = unframed.iter().filter_map(|(.., spec, _)| cx.value_of(spec)).counts_by(id);
     let mut copies = FxHashMap::default();
     for (over, function, spec, order) in unframed {
         let doubt = match function {
@@ -33,7 +30,7 @@ pub fn check(cx: &Context) {
         );
         let fix = check_order(cx, order).and_then(|()| match cx.value_of(spec) {
             Some(value) if serves_aggregates(cx, value) => framed(cx, value),
-            Some(value) if users[&id(value)] > 1 => {
+            Some(value) => {
                 let copy = copies.entry(id(value)).or_insert_with(|| framed_copy(cx, spec, value));
                 copy.clone()
                     .map(|(name, fix)| fix.with(Edit::replace(spec, name).into()))
@@ -87,6 +84,13 @@ fn framed_copy<'a>(cx: &Context<'a>, spec: &'a Expr, value: &'a Expr) -> Attempt
     });
     require(is_plain && has_one_meaning, "its variable is set in an unusual way")?;
     let (line, (call, import)) = (cx.own_line(stmt)?, frame(cx, value)?);
+    let below = cx.text[line.end().to_usize()..].lines().nth(1).unwrap_or_default();
+    let is_remark =
+        below.trim_start().starts_with('#') && cx.trailing_comment(value.end()).is_some();
+    require(
+        !is_remark && !below.trim_start().starts_with(['"', '\'']),
+        "what describes it goes on below",
+    )?;
     let words = if old.len() > 3 { snake(old) } else { "window".to_string() };
     let (name, claim) = cx
         .fresh([format!("running_{words}")], cx.scopes.scope_of(id(stmt)))

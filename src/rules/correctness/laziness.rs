@@ -5,6 +5,7 @@ use ruff_text_size::Ranged;
 
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
+use crate::semantic::SparkCall;
 use crate::spark::{Ty, since};
 use crate::syntax::{Node, id};
 
@@ -30,7 +31,10 @@ pub fn discarded(cx: &Context) {
 }
 
 pub fn guarded_casts(cx: &Context) {
-    for cast in cx.calls_to(Ty::Column, "cast") {
+    // Only pandas takes a Python type, and it converts at once.
+    let is_eager =
+        |cast: &SparkCall| cast.arguments.args.iter().any(|it| cx.is_builtin(it, cx.source(it)));
+    for cast in cx.calls_to(Ty::Column, "cast").filter(|it| !is_eager(it)) {
         let Some(Node::Stmt(Stmt::Try(attempt))) = cx.parent(id(cx.statement(id(cast.expr))))
         else {
             continue;

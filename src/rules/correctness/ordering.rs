@@ -26,8 +26,8 @@ pub fn dedups(cx: &Context) {
     {
         if let Some(sort) = sort_before(cx, dedup.receiver) {
             let message = format!(
-                "`dropDuplicates` does not promise to keep the first row of the sort on line {}; filter on `F.row_number().over(Window.partitionBy(keys).orderBy(order)) == 1`",
-                cx.program.line_of(sort.name.start())
+                "`dropDuplicates` does not promise to keep the first row of the sort on {}; filter on `F.row_number().over(Window.partitionBy(keys).orderBy(order)) == 1`",
+                cx.program.place_of(sort.name.start())
             );
             cx.report(dedup.own_range(), message);
         }
@@ -60,8 +60,8 @@ pub fn collected_lists(cx: &Context) {
                 "collect structs and `F.sort_array` them"
             };
             let message = format!(
-                "`groupBy` does not keep the order of the sort on line {}, so `{}` sees rows in any order; {advice}",
-                cx.program.line_of(sort.name.start()),
+                "`groupBy` does not keep the order of the sort on {}, so `{}` sees rows in any order; {advice}",
+                cx.program.place_of(sort.name.start()),
                 function.name
             );
             cx.report(agg.name, message);

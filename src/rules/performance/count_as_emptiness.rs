@@ -9,11 +9,14 @@ pub fn check<'a>(cx: &Context<'a>) {
     // `count` evaluates every row, and so fills caches, observations and accumulators.
     let watchers = ["cache", "persist", "observe", "udf", "accumulator"];
     let is_watched = std::cell::LazyCell::new(|| watchers.iter().any(|it| cx.text.contains(it)));
-    // An assertion that holds reads every row either way, and a limit reads few.
-    let is_worthwhile = |it: &Match<'a, 'a>| {
-        it.get("DF").and_then(|it| cx.spark_call(it)).is_none_or(|it| it.name != "limit")
-            && !cx.statement(id(it.expr)).is_assert_stmt()
-            && !cx.parent_expr(it.expr).is_some_and(Expr::is_unary_op_expr)
+    // A limit reads few rows, a cache is filled for later use, and an assertion that holds reads
+    // every row either way.
+    let is_worthwhile = |found: &Match<'a, 'a>| {
+        let last = found.get("DF").and_then(|it| cx.lineage(it).next());
+        !last.is_some_and(|it| {
+            it.name == "limit" || it.member.caches() && found.expr.is_compare_expr()
+        }) && !cx.statement(id(found.expr)).is_assert_stmt()
+            && !cx.parent_expr(found.expr).is_some_and(Expr::is_unary_op_expr)
     };
     for found in cx.matches().filter(is_worthwhile) {
         // An RDD parses every column, and so may drop malformed rows that `isEmpty` counts.

@@ -54,9 +54,9 @@ pub fn check(cx: &Context) {
             }
             (_, Some(source)) if !steps.iter().any(|it| it.member.work == Work::Filter) => {
                 let message = format!(
-                    "`{}` brings all that line {} reads into the driver's memory; filter, aggregate or `limit` first",
+                    "`{}` brings all that {} reads into the driver's memory; filter, aggregate or `limit` first",
                     call.name,
-                    cx.program.line_of(source.name.start())
+                    cx.program.place_of(source.name.start())
                 );
                 cx.report(call.own_range(), message);
             }

@@ -84,8 +84,8 @@ pub fn self_joins(cx: &Context) {
         }) {
             let keys = keys.iter().map(|it| format!("{it:?}")).join(", ");
             let message = format!(
-                "this joins a frame to its own aggregate from line {}, and so computes it twice; use `.over(Window.partitionBy({keys}))`",
-                cx.program.line_of(grouping.name.start())
+                "this joins a frame to its own aggregate from {}, and so computes it twice; use `.over(Window.partitionBy({keys}))`",
+                cx.program.place_of(grouping.name.start())
             );
             cx.report(join.own_range(), message);
         }

@@ -27,9 +27,9 @@ pub fn check(cx: &Context) {
         let merged = groups.iter().map(|group| {
             let mut range = cx.span_of(&group.iter().map(|it| it.call).collect_vec());
             let (entries, call) = (group.iter().map(|it| (it.key, it.value)).collect_vec(), range);
-            if let Some(comments) = first_comments(cx, group) {
-                range = range.cover(comments);
-                moved.push(Edit::delete(comments).shared(0));
+            if let Some(comment) = first_comment(cx, group) {
+                range = range.cover(comment);
+                moved.push(Edit::delete(comment).shared(0));
             }
             (call, format!("withColumns({})", cx.dict_of(&entries, range)))
         });
@@ -52,13 +52,17 @@ pub fn check(cx: &Context) {
 }
 
 /// Where the next statement has a comment of its own, the one above the first is no heading.
-fn first_comments(cx: &Context, group: &[Write]) -> Option<TextRange> {
+fn first_comment(cx: &Context, group: &[Write]) -> Option<TextRange> {
     let [first, second] = [0, 1].map(|at| cx.statement(id(group[at].call.expr)).start());
-    let top = cx.comments_above(first).last().filter(|_| first != second)?;
-    let is_prose = |it: TextRange| !cx.source(it).contains([':', '!', '=']);
-    let is_own =
-        cx.comments_above(first).all(is_prose) && cx.comments_above(second).next().is_some();
-    is_own.then(|| TextRange::new(top.start(), first))
+    let comment = cx.comments_above(first).exactly_one().ok().filter(|_| first != second)?;
+    let text = cx.source(comment).to_lowercase();
+    // Banners, pragmas and notices have marks that a remark on one column lacks.
+    let is_remark = !text[1..].contains([':', '!', '=', '#', '*', '©'])
+        && !["--", "region", "copyright"].iter().any(|it| text.contains(it));
+    let is_own = is_remark
+        && cx.indentation(comment.start()) == cx.indentation(first)
+        && cx.comments_above(second).next().is_some();
+    is_own.then(|| TextRange::new(comment.start(), first))
 }
 
 fn write<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<Write<'a>> {

@@ -29,8 +29,8 @@ pub fn check(cx: &Context) {
         if let Some(write) = append_in(cx, body, 0).filter(|_| mentions.into_iter().all(is_logged))
         {
             let message = format!(
-                "a batch is replayed after a failure, and line {} then appends it twice; merge on a key, or for Delta set `txnAppId`, and `txnVersion` to the batch id",
-                cx.program.line_of(write.name.start())
+                "a batch is replayed after a failure, and {} then appends it twice; merge on a key, or for Delta set `txnAppId`, and `txnVersion` to the batch id",
+                cx.program.place_of(write.name.start())
             );
             cx.report(call.own_range(), message);
         }

@@ -6,7 +6,7 @@ use crate::rewrite::wording::column_words;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
 use crate::spark::{Class, Ty};
-use crate::syntax::id;
+use crate::syntax::{has_unpacking, id};
 
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-functions");
@@ -41,7 +41,9 @@ fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
 fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
     // What multiplies the rows stays in view.
     let generator = cx.function_call(alias.receiver).filter(|(it, _)| it.class == Class::Generator);
-    let exploded = generator.and_then(|(_, it)| it.args.first());
+    let exploded = generator
+        .filter(|(_, it)| it.len() == 1 && !has_unpacking(it))
+        .and_then(|(_, it)| it.args.first());
     let value = exploded.unwrap_or(alias.receiver);
     require(cx.is_pure(value), "it calls code that may have an effect")?;
     let line = cx.line_to_hoist_above(value)?;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
+use crate::source::words;
 use crate::spark::{Class, Ty, same_column};
 use crate::syntax::{id, string};
 
@@ -17,6 +18,7 @@ pub fn check(cx: &Context) {
             && cx.spark_call(call.receiver).is_some_and(|it| it.name == "pivot");
         if unnamed.peek().is_none()
             || is_pivot
+            || is_optional(cx, call.expr)
             || is_renamed(cx, call.expr)
             || cx.is_only_inspected(call.expr)
         {
@@ -45,6 +47,12 @@ fn is_generated<'a>(cx: &Context<'a>, item: &'a Expr) -> bool {
                 && matches!(item, Expr::BinOp(_) | Expr::Compare(_) | Expr::UnaryOp(_))
         }
     }
+}
+
+/// Under `if alias is None`, the caller has asked for Spark's name.
+fn is_optional(cx: &Context, frame: &Expr) -> bool {
+    let mut choices = cx.ancestors(id(frame)).filter_map(|it| it.stmt()?.as_if_stmt());
+    choices.any(|it| words(cx.source(&*it.test)).any(|it| it.ends_with("alias")))
 }
 
 /// Whether `toDF` or a union by position throws a frame's names away.

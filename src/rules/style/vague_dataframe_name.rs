@@ -59,11 +59,10 @@ fn name<'a>(cx: &Context<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
     };
     let name = match &chain {
         Some(chain) => Namer::of(cx, chain).name(0..chain.steps.len(), says_more).map(|(_, it)| it),
-        None => {
-            let mut names =
-                cx.subject_of(value).into_iter().flat_map(|it| [format!("{it}_df"), it]);
-            names.find(|it| says_more(Fit::Telling, it))
-        }
+        None => cx
+            .subject_of(value)
+            .map(|it| format!("{it}_df"))
+            .filter(|it| says_more(Fit::Telling, it)),
     };
     Ok(name.ok_or("no meaningful name can be derived for it")?)
 }

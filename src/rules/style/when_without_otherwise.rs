@@ -1,6 +1,14 @@
+use itertools::Itertools;
+use ruff_python_ast::Expr;
+
 use crate::edit::Fix;
 use crate::rules::Context;
+use crate::semantic::{Env, SparkCall, Text};
 use crate::spark::Ty;
+use crate::syntax::unwind;
+
+/// How many steps back a filter still speaks for the branches.
+const NEARBY: usize = 12;
 
 pub fn check(cx: &Context) {
     let is_when = |it| {
@@ -22,7 +30,7 @@ pub fn check(cx: &Context) {
         // Where nulls are skipped, the null is the point.
         let mut functions = cx.outer_columns(chain).filter_map(|it| cx.function_call(it));
         let is_skipped = functions.any(|(it, _)| it.skips_nulls());
-        if !goes_on && is_finished && !is_mask && !is_skipped {
+        if !goes_on && is_finished && !is_mask && !is_skipped && !is_settled(cx, chain) {
             let fix = Fix::from(cx.append_call(chain, "otherwise(None)"));
             let risk = (!cx.is_name_hidden(chain))
                 .then_some("changes the name that Spark generates for the column");
@@ -33,4 +41,31 @@ pub fn check(cx: &Context) {
             );
         }
     }
+}
+
+/// Whether the other rows were thought of: a null only stays one, or a filter deals with them.
+fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
+    let branches = unwind(chain).filter_map(|it| match &it.as_call_expr()?.arguments.args[..] {
+        [test, value] => Some((test, value)),
+        _ => None,
+    });
+    let branches = branches.collect_vec();
+    let passes_nulls = |(test, value): &(&'a Expr, &'a Expr)| {
+        cx.called_name(test) == Some("isNotNull")
+            && !cx.literal_in(value).unwrap_or(value).is_literal_expr()
+    };
+    let filters_on = |step: SparkCall<'a>, column: &Text| {
+        step.argument("condition").is_some_and(|it| cx.reads(it, &Env::default()).may_read(column))
+    };
+    let Some(step) = cx.consumer(chain) else { return branches.iter().all(passes_nulls) };
+    let tested = branches.iter().flat_map(|(test, _)| cx.reads(test, &Env::default()).columns);
+    let tested = tested.map(|(name, _)| name).all_equal_value().ok().filter(|_| branches.len() > 1);
+    let written = step.argument("colName").and_then(|it| cx.evaluate(it, &Env::default()).text());
+    branches.iter().all(passes_nulls)
+        || tested.is_some_and(|column| {
+            cx.lineage(step.receiver).take(NEARBY).any(|it| filters_on(it, &column))
+        })
+        || written
+            .zip(cx.next_call(step.expr))
+            .is_some_and(|(column, next)| filters_on(next, &column))
 }

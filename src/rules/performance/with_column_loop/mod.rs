@@ -68,11 +68,14 @@ fn only_gains_columns<'a>(cx: &Context<'a>, each: &'a Stmt, frame: &'a Expr) -> 
     use crate::spark::Work::{Aggregate, Join, Union};
     let is_frame = |expr: &Expr| cx.source(expr) == cx.source(frame);
     let stores = cx.exprs_in(each).filter(|it| is_frame(it) && shape::is_store(it));
-    stores.into_iter().all(|target| {
-        cx.statement(id(target)).as_assign_stmt().is_some_and(|assign| {
-            let mut calls = crate::syntax::unwind(&assign.value).filter_map(|it| cx.spark_call(it));
-            cx.exprs_in(&*assign.value).any(is_frame)
-                && !calls.any(|it| matches!(it.member.work, Join | Union | Aggregate))
+    // A generator hands out the frame of each iteration.
+    !cx.exprs_in(each).any(Expr::is_yield_expr)
+        && stores.into_iter().all(|target| {
+            cx.statement(id(target)).as_assign_stmt().is_some_and(|assign| {
+                let mut calls =
+                    crate::syntax::unwind(&assign.value).filter_map(|it| cx.spark_call(it));
+                cx.exprs_in(&*assign.value).any(is_frame)
+                    && !calls.any(|it| matches!(it.member.work, Join | Union | Aggregate))
+            })
         })
-    })
 }

@@ -43,14 +43,18 @@ pub fn stages<'a>(
         }
         // A vague name is no reason to cut, so other work must start there.
         let [before, after] = [stage.end - 1, stage.end].map(|at| purpose(&steps[at]));
-        let is_turn = after != before && after.is_some_and(|it| it != Work::Derive);
+        let own = steps[stage.clone()].iter().rev().find_map(purpose);
+        let is_turn = match own {
+            Some(Work::Derive) => after.is_some_and(|it| it != Work::Derive),
+            own => own.is_some(),
+        };
         match fit(stage.clone())? {
             // One call peeled off a run is no stage.
             _ if stage.len() == 1 && before == Some(Work::Derive) && after == before => None,
             Fit::Telling => Some(0),
             Fit::Plain if stage.len() == 1 => Some(3 * PLAIN_NAME),
             Fit::Plain => Some(PLAIN_NAME),
-            Fit::Vague => (is_turn || before == Some(Work::Join)).then_some(VAGUE_NAME),
+            Fit::Vague => is_turn.then_some(VAGUE_NAME),
         }
     };
     let seams = steps.iter().tuple_windows().map(|(a, b)| seam(cx, a, b));
@@ -156,10 +160,14 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     let stage = &steps[start..end];
     let kinds = stage.iter().filter_map(purpose).dedup().collect_vec();
     let reshapes = |work: &Work| matches!(work, Work::Join | Work::Aggregate | Work::Union);
-    let mixing = kinds
-        .iter()
-        .tuple_windows()
-        .map(|(a, b)| if reshapes(a) || reshapes(b) { MIXED_WITH_RESHAPING } else { MIXED });
+    let derivations = stage.iter().filter(|step| step.member.work == Work::Derive).count();
+    let mixing = kinds.iter().tuple_windows().map(|pair| match pair {
+        // A column made for an aggregation, and a filter on what a join brings, belong to them.
+        (Work::Derive, Work::Aggregate) if derivations == 1 => MIXED / 2,
+        (Work::Join, Work::Filter) => MIXED,
+        (a, b) if reshapes(a) || reshapes(b) => MIXED_WITH_RESHAPING,
+        _ => MIXED,
+    });
     let aggregations = stage.iter().filter(|step| step.member.work == Work::Aggregate).count();
     // The square evens out the stages of one long run.
     let mut cost = STAGE

@@ -89,7 +89,7 @@ pub fn check(cx: &Context) {
             let fix = constant.clone().map(|(name, claim)| {
                 definition(cx, &name, first)
                     .with(claim)
-                    .with(Edit::replace(each.range, name).into())
+                    .with(Edit::replace(place(cx, each), name).into())
             });
             let fix = fix.ok_or("no meaningful name can be derived for it".into());
             cx.propose(
@@ -113,6 +113,14 @@ fn is_padding(cx: &Context, literal: &Use) -> bool {
 fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
     let step = cx.consumer(literal.condition).filter(|_| cx.program.is_notebook);
     step.is_some_and(|it| cx.statement(id(it.expr)).is_expr_stmt() && cx.is_only_inspected(it.expr))
+}
+
+/// The literal, with the lines that a call took for it alone.
+fn place(cx: &Context, literal: &Use) -> TextRange {
+    let call = literal.condition.as_call_expr().map(|it| it.arguments.inner_range());
+    let is_alone =
+        |it: &TextRange| cx.source(it).trim().trim_end_matches(',') == cx.source(literal.range);
+    call.filter(is_alone).unwrap_or(literal.range)
 }
 
 /// Defines the constant ahead of its first use, whose explanation moves with it.

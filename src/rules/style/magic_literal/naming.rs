@@ -25,6 +25,8 @@ pub fn candidates<'u, 'a>(
                 rivals.iter().filter(|it| snake(&it[0].value) == snake(&first.value)).count() == 1;
             let value = snake(&first.value);
             let name = if value.starts_with(column) { value } else { format!("{column}_{value}") };
+            // A name that repeats a code explains it no better.
+            let is_clear = is_clear && first.value.matches(char::is_numeric).count() < 4;
             return Vec::from_iter(is_clear.then(|| name.to_uppercase()));
         }
         (Kind::List, _) => format!("{column}_values"),
@@ -62,11 +64,14 @@ pub fn candidates<'u, 'a>(
         let word = word.filter(|_| is_shared && is_own)?;
         let rest = plain.split('_').filter(|part| !word.split('_').contains(part)).join("_");
         let name = format!("{word}_{rest}");
-        (!rest.is_empty() && word != *column && name.len() <= 36).then_some(name)
+        (!rest.is_empty()
+            && word != *column
+            && name.len() <= if is_faint(column) { 30 } else { 40 })
+        .then_some(name)
     };
     let labelled = qualified((0, label));
     if rivals.len() == 1 {
-        names.extend(labelled.clone().filter(|_| is_equality));
+        names.extend(labelled.clone());
         names.extend(unqualified);
     }
     if let ([a, b], Some(role @ (Role::Above | Role::Below))) = (rivals, role)
@@ -90,7 +95,18 @@ pub fn candidates<'u, 'a>(
 
 fn is_faint(column: &str) -> bool {
     column.len() < 3
-        || matches!(column, "idx" | "index" | "value" | "val" | "count" | "cnt" | "type")
+        || matches!(
+            column,
+            "idx"
+                | "index"
+                | "value"
+                | "val"
+                | "count"
+                | "cnt"
+                | "type"
+                | "days_between"
+                | "months_between"
+        )
 }
 
 /// Whether two thresholds enclose values, the one that they must exceed being the smaller.
@@ -138,5 +154,11 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
     }
     let bare = |name: String| name.trim_start_matches("is_").trim_end_matches("_flag").to_string();
     let function = cx.enclosing_function(node).and_then(|it| object_of(&it.name));
-    [label, made.map(bare), cx.target_name(node).and_then(telling).map(bare), function]
+    // A frame's name says what its rows are, not what one condition is for.
+    let names_a_condition =
+        cx.statement(node).as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column);
+    let variable = cx
+        .target_name(node)
+        .filter(|_| names_a_condition || !literal.subject.as_deref().is_some_and(is_faint));
+    [label, made.map(bare), variable.and_then(telling).map(bare), function]
 }

@@ -15,10 +15,10 @@ examples:
       )
     after: |
       is_vaccinated = F.col("vaccinated")
-      age_weeks_reaches_threshold = F.col("age_weeks") >= weaned_at
+      age_weeks_meets_minimum = F.col("age_weeks") >= weaned_at
       has_chip_id = F.col("chip_id").isNotNull()  # required by law
       is_calm = F.col("temperament") == "calm"
-      ready = dogs.filter(is_vaccinated & age_weeks_reaches_threshold & has_chip_id & is_calm)
+      ready = dogs.filter(is_vaccinated & age_weeks_meets_minimum & has_chip_id & is_calm)
 leaves:
   - because: Clauses that have names already do not count.
     code: |

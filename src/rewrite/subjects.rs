@@ -8,7 +8,7 @@ use super::wording::{
     TRANSPARENT, column_in, column_words, contents_of, object_of, subject, telling,
 };
 use crate::semantic::{Env, Value};
-use crate::spark::{Ty, Work};
+use crate::spark::{Ty, Work, member};
 use crate::syntax::{MethodCall, NodeId, id, string};
 
 impl<'a> Rewriter<'a> {
@@ -32,9 +32,7 @@ impl<'a> Rewriter<'a> {
             .take(24)
             .take_while(|it| !matches!(self.ty(it), Ty::Session | Ty::Reader | Ty::StreamReader))
             .find_map(|link| match link {
-                Expr::Name(name) if self.ty(link) != Ty::Session && !self.is_module(&name.id) => {
-                    subject(&name.id)
-                }
+                Expr::Name(name) if self.is_frame_name(link) => subject(&name.id),
                 Expr::Attribute(it) if self.ty(link) == Ty::DataFrame => {
                     subject(&it.attr).or_else(|| self.wrapper_of(it))
                 }
@@ -48,7 +46,8 @@ impl<'a> Rewriter<'a> {
                     None if self.function_call(link).is_some() => {
                         self.subject_of(call.arguments.args.first()?)
                     }
-                    None if MethodCall::of(link).is_some_and(|it| it.name == "toDF") => None,
+                    // A step on a frame whose type is not known says nothing of its rows.
+                    None if is_step(link) => None,
                     None => object_of(self.source(&*call.func).rsplit('.').next()?).or_else(|| {
                         self.source_name(call.arguments.args.first().filter(|it| {
                             self.ty(it) == Ty::Plain || self.ty(it) == Ty::DataFrame
@@ -57,6 +56,13 @@ impl<'a> Rewriter<'a> {
                 },
                 _ => None,
             })
+    }
+
+    /// An imported name is a frame only where it is used as one; else it is likely a module.
+    fn is_frame_name(&self, name: &'a Expr) -> bool {
+        let call = self.parent_expr(name).and_then(|it| self.parent_expr(it));
+        self.ty(name) != Ty::Session
+            && (!self.is_module(self.source(name)) || call.is_some_and(is_step))
     }
 
     /// `self.df` holds what its class is named after, unless that is a doer or a job.
@@ -168,4 +174,8 @@ impl<'a> Rewriter<'a> {
             _ => column_words(&name.literal()?),
         }
     }
+}
+
+fn is_step(expr: &Expr) -> bool {
+    MethodCall::of(expr).is_some_and(|it| member(Ty::DataFrame, it.name).is_some())
 }

@@ -92,7 +92,7 @@ fn keeping(name: &str, is_kept: impl Fn(&str) -> bool) -> String {
 /// A column's name as words of a variable's: `a.dueOn` is `due_on`.
 pub fn column_words(path: &str) -> Option<String> {
     let name = snake(path.rsplit('.').next()?);
-    name.contains(char::is_alphabetic).then_some(name)
+    name.contains(char::is_alphabetic).then(|| name.trim_start_matches("tmp_").to_string())
 }
 
 fn stem(word: &str) -> &str {
@@ -150,6 +150,18 @@ pub fn plural(name: &str) -> String {
     }
 }
 
+/// Leaves alone what may not be a plural: `status`, `analysis`.
+pub fn singular(name: &str) -> String {
+    let is_regular = !["ss", "us", "is", "es"].iter().any(|it| name.ends_with(it));
+    match (name.strip_suffix("ies"), name.strip_suffix('s')) {
+        (Some(stem), _) if !name.ends_with("series") && !name.ends_with("movies") => {
+            format!("{stem}y")
+        }
+        (_, Some(stem)) if is_regular => stem.to_string(),
+        _ => name.to_string(),
+    }
+}
+
 fn stems(name: &str) -> impl Iterator<Item = &str> {
     name.split('_').map(stem).filter(|it| !it.is_empty())
 }
@@ -167,6 +179,9 @@ pub fn shared_words(names: &[String]) -> Option<String> {
 
 /// One name for several columns of a kind: `bins`, or `price` for `price` and `price_lag`.
 pub fn family(names: &[String]) -> Option<String> {
+    if names.len() > 1 && names.iter().all(|it| it.starts_with("is_") || it.starts_with("has_")) {
+        return Some("flags".into());
+    }
     let shared = shared_words(names)?;
     let is_head = |name: &String| plural(&stems(name).join("_")).ends_with(&plural(&shared));
     match names.contains(&shared) {

@@ -132,7 +132,7 @@ impl<'a> Lineage<'a> {
         let mut results = added.iter().copied().filter(|it| !feeds(it)).collect_vec();
         // A key that is made for a grouping serves what is measured.
         let is_key = |it: &&Written| self.is_read(it, later.clone(), &[Work::Group]);
-        if !results.iter().all(is_key) {
+        if !results.iter().all(|it| is_key(it) || it.change == Change::Constant) {
             results.retain(|it| !is_key(it));
         }
         let renames =
@@ -181,7 +181,10 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
             let items = if one.matches('_').count() < 2 { plural(one) } else { one.clone() };
             vec![(fit, Whole(format!("exploded_{items}")))]
         }
-        Some([one]) => vec![with(fit, one)],
+        Some([one]) => match one.strip_prefix("is_") {
+            Some(quality) => vec![with(fit, &format!("{quality}_flag"))],
+            None => vec![with(fit, one)],
+        },
         Some(several) => {
             let listed = several.split_last().filter(|_| several.len() <= 3);
             let listed = listed.map(|(last, rest)| format!("{}_and_{last}", rest.join("_")));

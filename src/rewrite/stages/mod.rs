@@ -9,7 +9,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 use ruff_python_ast::Expr;
 
-use super::wording::{object_of, subject, telling};
+use super::wording::{object_of, singular, subject, telling};
 use crate::rewrite::Rewriter;
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::Work;
@@ -36,11 +36,13 @@ enum Phrase {
     Before(String),
     /// `with_fine` gives `loans_with_fine`, or `with_fine`.
     After(String),
+    /// `totals` gives `loan_totals`.
+    Summary(&'static str),
     Whole(String),
 }
 
 use Fit::{Plain, Telling, Vague};
-use Phrase::{After, Before, Whole};
+use Phrase::{After, Before, Summary, Whole};
 
 type Phrases = Vec<(Fit, Phrase)>;
 
@@ -163,6 +165,9 @@ fn tidying<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Option<(Fit, Phras
 fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
     let name = match (phrase, subject) {
         (Whole(name), _) => name.clone(),
+        (Summary(word), subject) => {
+            format!("{}_{word}", singular(subject.filter(|it| !repeats(word, it))?))
+        }
         (Before(word), None) => format!("{word}_df"),
         (After(rest), None) => rest.starts_with("with").then(|| rest.clone())?,
         (Before(words) | After(words), Some(subject)) if repeats(words, subject) => {

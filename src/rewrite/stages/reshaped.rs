@@ -4,9 +4,9 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::map_callable;
 
-use super::{After, Before, Phrases, Plain, Telling, Vague, Whole, adjective};
+use super::{After, Before, Phrases, Plain, Summary, Telling, Vague, Whole, adjective};
 use crate::rewrite::Rewriter;
-use crate::rewrite::wording::{family, plural, shared_words, snake};
+use crate::rewrite::wording::{family, plural, shared_words, snake, subject};
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 
@@ -18,8 +18,12 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         |it: &&SparkCall| it.member.work == Work::Group && it.member.on == Ty::DataFrame;
     let keys = steps.iter().rfind(is_grouping).and_then(labels).unwrap_or_default();
     let keys = keys.iter().map(|it| it.strip_suffix("_id").unwrap_or(it)).collect_vec();
-    let by =
-        matches!(keys.len(), 1..=3).then(|| keys.join(if keys.len() == 2 { "_and_" } else { "_" }));
+    let by = match keys.len() {
+        1 | 2 => Some(keys.join("_and_")),
+        // Three keys run together unless they are short.
+        3 => Some(keys.join("_")).filter(|it| it.split('_').count() <= 4),
+        _ => None,
+    };
 
     let last = &steps[steps.len() - 1];
     let measures = match last.member.name {
@@ -65,7 +69,7 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         true => Whole(plural(&it)),
         false => Whole(format!("aggregated_{}", plural(&it))),
     }));
-    let mut plain = Vec::from_iter((summary != "stats").then(|| After(summary.into())));
+    let mut plain = Vec::from_iter((summary != "stats").then_some(Summary(summary)));
     plain.extend(by.map(|by| Whole(format!("{summary}_by_{by}"))));
     plain.extend((summary == "counts").then(|| Whole("group_counts".into())));
     plain.push(Before("aggregated".into()));
@@ -114,7 +118,9 @@ fn brought_by<'a>(cx: &Rewriter<'a>, other: &'a Expr) -> Option<String> {
         [only] if cx.called_name(only) == Some("alias") => cx.column_label(only),
         _ => None,
     });
-    value.or_else(|| cx.subject_of(other))
+    // A lookup that is named `lsoa_to_msoa` brings the second.
+    let target = || subject(cx.source(other.as_name_expr()?).split_once("_to_")?.1);
+    value.or_else(target).or_else(|| cx.subject_of(other))
 }
 
 /// `subject` is now only one side, so it cannot name the whole.

@@ -115,6 +115,10 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Lt, ..) => {
             vec![format!("{column}_{}_{bound}", if is_date { "before" } else { "below" })]
         }
+        (CmpOp::GtE, ..) if is_date => vec![format!("{column}_on_or_after_{bound}")],
+        (CmpOp::LtE, ..) if is_date => vec![format!("{column}_on_or_before_{bound}")],
+        (CmpOp::GtE, ..) if other.is_none() => vec![format!("{column}_meets_minimum")],
+        (CmpOp::LtE, ..) if other.is_none() => vec![format!("{column}_within_maximum")],
         (CmpOp::GtE, ..) => vec![format!("{column}_reaches_{bound}")],
         (CmpOp::LtE, ..) => vec![format!("{column}_within_{bound}")],
         _ => Vec::new(),

@@ -18,6 +18,7 @@ const MIXED: usize = 14;
 /// A select, a sort or a rename finishes the work before it, and is poor at opening a stage.
 const WEAK_START: usize = 12;
 const NO_REAL_WORK: usize = 10;
+const LONE_DERIVATION: usize = 8;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
@@ -39,7 +40,8 @@ pub fn stages<'a>(
 ) -> Option<Vec<Range<usize>>> {
     let naming = |stage: Range<usize>| {
         if stage.end == steps.len() {
-            return Some(0);
+            // An `alias` or a `cache` alone is not worth a name for what comes before it.
+            return steps[stage].iter().any(|it| !is_bookkeeping(it)).then_some(0);
         }
         // A vague name is no reason to cut, so other work must start there.
         let [before, after] = [stage.end - 1, stage.end].map(|at| purpose(&steps[at]));
@@ -48,9 +50,13 @@ pub fn stages<'a>(
             Some(Work::Derive) => after.is_some_and(|it| it != Work::Derive),
             own => own.is_some(),
         };
+        let splits_filters = before == Some(Work::Filter) && after == before;
+        let is_mixed = !steps[stage.clone()].iter().filter_map(purpose).all_equal();
         match fit(stage.clone())? {
             // One call peeled off a run is no stage.
             _ if stage.len() == 1 && before == Some(Work::Derive) && after == before => None,
+            // Some of the filters make a stage only if they alone say what the rows are.
+            fit if splits_filters && (fit != Fit::Telling || is_mixed) => None,
             Fit::Telling => Some(0),
             Fit::Plain if stage.len() == 1 => Some(3 * PLAIN_NAME),
             Fit::Plain => Some(PLAIN_NAME),
@@ -94,6 +100,10 @@ pub fn stages<'a>(
             && seams[*at] > 0
     };
     (stages[1..].iter().map(|it| it.start).filter(is_arbitrary).count() < 2).then_some(stages)
+}
+
+fn is_bookkeeping(step: &SparkCall) -> bool {
+    step.member.name == "alias" || step.member.caches()
 }
 
 struct Candidate {
@@ -177,6 +187,9 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     let size = TextRange::new(stage[0].name.start(), stage[stage.len() - 1].expr.end()).len();
     if stage.len() == 2 && size.to_usize() > cx.line_length() / 2 {
         cost += WRAPPED_PAIR;
+    }
+    if stage.len() == 1 && derivations == 1 {
+        cost += LONE_DERIVATION;
     }
     if kinds.is_empty() {
         cost += NO_REAL_WORK;

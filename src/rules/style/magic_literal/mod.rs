@@ -187,6 +187,16 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
             CmpOp::Eq => (Role::Equal, Role::Equal),
             _ => (Role::Unequal, Role::Unequal),
         };
+        // `when(age > 90, 90)` caps a value, and both numbers must change together.
+        if let Some(result) =
+            capped_at(cx, condition, right).filter(|_| role.family() == Role::Above)
+        {
+            let role = if role == Role::Above { Role::To } else { Role::From };
+            return [right, result]
+                .into_iter()
+                .filter_map(|it| single(&comparison.left, it, role))
+                .collect();
+        }
         return Vec::from_iter(
             single(&comparison.left, right, role)
                 .or_else(|| single(right, &comparison.left, mirrored)),
@@ -221,6 +231,17 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The result of the `when` that `condition` is all of, if it is `limit` again.
+fn capped_at<'a>(cx: &Context<'a>, condition: &'a Expr, limit: &'a Expr) -> Option<&'a Expr> {
+    let result = selected_by(cx, condition)?;
+    (cx.source(unwrapped(cx, result)) == cx.source(unwrapped(cx, limit))).then_some(result)
+}
+
+fn selected_by<'a>(cx: &Context<'a>, condition: &'a Expr) -> Option<&'a Expr> {
+    let when = cx.parent_expr(condition).filter(|it| cx.called_name(it) == Some("when"))?;
+    when.as_call_expr()?.arguments.args.get(1).filter(|it| id(*it) != id(condition))
 }
 
 /// The literal in `F.lit(literal)` or `F.to_date(F.lit(literal))`.

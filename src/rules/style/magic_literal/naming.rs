@@ -1,10 +1,10 @@
 //! A constant is named after the column and the literal's role.
 
 use itertools::Itertools;
-use ruff_python_ast::Expr;
+use ruff_python_ast::{CmpOp, Expr};
 
-use super::{Kind, Role, Use};
-use crate::rewrite::wording::{object_of, snake, telling};
+use super::{Kind, Role, Use, selected_by};
+use crate::rewrite::wording::{object_of, plural, snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
 use crate::syntax::{Node, id, string};
@@ -18,6 +18,18 @@ pub fn candidates<'u, 'a>(
     let first = group[0];
     let Some(column) = &first.subject else { return Vec::new() };
     let role = group.iter().map(|it| it.role).all_equal_value().ok();
+    // In `filter(age >= 18)`, the literal is the least value that stays.
+    let is_limit = |it: &&Use| {
+        let is_inclusive = it
+            .condition
+            .as_compare_expr()
+            .is_some_and(|it| matches!(it.ops[0], CmpOp::GtE | CmpOp::LtE));
+        let mut around = cx.ancestors(id(it.condition)).map_while(Node::expr);
+        is_inclusive && is_filtered(cx, it) && !around.any(|it| it.is_unary_op_expr())
+    };
+    let is_extreme = column.starts_with("min_") || column.starts_with("max_");
+    let is_kept_at_limit =
+        role.is_some() && rivals.len() == 1 && !is_extreme && group.iter().all(is_limit);
     let plain = match (first.kind, first.role) {
         (Kind::Text, _) => {
             // `"A+"` and `"A-"` must not be told apart by luck.
@@ -33,11 +45,13 @@ pub fn candidates<'u, 'a>(
         (Kind::Date, Role::From) => format!("{column}_start"),
         (Kind::Date, Role::To) => format!("{column}_end"),
         (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
-        (_, Role::From | Role::To) if column.starts_with("min_") || column.starts_with("max_") => {
+        (_, Role::From | Role::To) if is_extreme => {
             format!("{column}_{}_bound", if first.role == Role::From { "lower" } else { "upper" })
         }
         (_, Role::From) => format!("min_{column}"),
         (_, Role::To) => format!("max_{column}"),
+        (_, Role::Above) if is_kept_at_limit => format!("min_{column}"),
+        (_, Role::Below) if is_kept_at_limit => format!("max_{column}"),
         (_, Role::Above | Role::Below) => format!("{column}_threshold"),
         (_, Role::Equal | Role::Unequal) => column.clone(),
     };
@@ -62,13 +76,18 @@ pub fn candidates<'u, 'a>(
         let is_own = rivals.len() < 50
             && rivals.iter().filter(|it| contexts(it[0])[index] == word).count() == 1;
         let word = word.filter(|_| is_shared && is_own)?;
-        let rest = plain.split('_').filter(|part| !word.split('_').contains(part)).join("_");
+        let rest = plain
+            .split('_')
+            .filter(|part| !word.split('_').any(|it| it == *part || it == plural(part)))
+            .join("_");
         let name = format!("{word}_{rest}");
         (!rest.is_empty()
             && word != *column
             && name.len() <= if is_faint(column) { 30 } else { 40 })
         .then_some(name)
     };
+    // A label gives a code's meaning only if the code alone selects it.
+    let label = label.filter(|_| !is_code || selected_by(cx, first.condition).is_some());
     let labelled = qualified((0, label));
     if rivals.len() == 1 {
         names.extend(labelled.clone());
@@ -87,7 +106,9 @@ pub fn candidates<'u, 'a>(
         names.push(format!("{column}_{}", ends[usize::from(role == Role::Below)]));
     }
     names.extend(labelled);
-    names.extend((1..).zip(purposes).filter(|_| !is_code).filter_map(qualified));
+    // No purpose explains `n` or `rn`.
+    names
+        .extend((1..).zip(purposes).filter(|_| !is_code && column.len() > 2).filter_map(qualified));
     // `F.col("VALUE_LENGTH") == VALUE_LENGTH` says nothing.
     let columns = cx.exprs_in(first.condition).filter_map(string).map(snake).collect_vec();
     names.iter().filter(|it| !columns.contains(it)).map(|name| name.to_uppercase()).collect()

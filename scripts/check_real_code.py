@@ -12,6 +12,7 @@ import ast
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from corpus import environment, release_binary
@@ -69,13 +71,19 @@ def name_errors(folder: Path) -> set[tuple[str, str, str]]:
     }
 
 
-def star_exports() -> set[str]:
-    """What star imports of pyspark define, as pyspark itself says."""
-    modules = ("sql", "sql.functions", "sql.types", "sql.window")
-    program = "".join(f"from pyspark.{it} import *\n" for it in modules) + "print(*dir())"
+@cache
+def star_exports(module: str) -> set[str]:
+    """What a star import of a module of pyspark defines, as pyspark itself says."""
+    program = f"from {module} import *; print(*dir())"
     pythons = (environment(it) / "python" for it in ("spark-3.5.10", "spark-4.3.0"))
     outputs = (subprocess.check_output([it, "-c", program], text=True) for it in pythons)
     return {name for output in outputs for name in output.split()}
+
+
+def starred(path: Path) -> set[str]:
+    """The names that a file gets from star imports of pyspark."""
+    modules = re.findall(r"from +(pyspark[\w.]*) +import +\*", "\n".join(units(path)))
+    return {name for module in modules for name in star_exports(module)}
 
 
 def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
@@ -113,10 +121,11 @@ def faults(original: Path, work: Path, command: list[str]) -> Iterator[str]:
             if compiles(old) and not compiles(new):
                 yield f"{path}: no longer compiles"
             yield from (f"{path}: lost the comment {it}" for it in comments(old) - comments(new))
-    exported = star_exports()
     for file, code, name in sorted(name_errors(written) - known):
         # Removing a star import shows ruff the names that it never defined, such as `dbutils`.
-        if code != "F405" and ((file, "F405", name) not in known or name in exported):
+        if code != "F405" and (
+            (file, "F405", name) not in known or name in starred(original / file)
+        ):
             yield f"{file}: {code} `{name}`"
 
 

@@ -11,6 +11,9 @@ MAX_RENEWALS = 5
 DAYS_LATE_THRESHOLD = 14  # 14 days of grace
 EXCLUDED_BRANCH_VALUES = ["depot", "van", "store"]
 STATUS_OVERDUE = "OVERDUE"
+MIN_HEIGHT = 120
+WEIGHT_THRESHOLD = 30
+MAX_VISITS = 90
 
 
 def bands(members):
@@ -28,4 +31,17 @@ def recent(loans):
 
 def unnamed(loans):
     return loans.filter(F.col("a") + F.col("b") > 7)
-# left at 30: magic-literal Person(Some("no meaningful name can be derived for it"))
+
+
+def limits(members):
+    members = (
+        members
+        .filter(F.col("height") >= MIN_HEIGHT)
+        .filter(~(F.col("weight") <= WEIGHT_THRESHOLD))
+    )
+    members = members.withColumn("visits", F.when(F.col("visits") > MAX_VISITS, MAX_VISITS).otherwise(F.col("visits")))
+    members = members.withColumn("kind", F.when((F.col("sex") == 2) & F.col("expecting"), "maternity").otherwise("other"))
+    return members.filter(F.col("n") > 5)
+# left at 33: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 43: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 44: magic-literal Person(Some("no meaningful name can be derived for it"))

@@ -1,0 +1,40 @@
+# select: long-chain
+from pyspark.sql import functions as F
+
+from library.tables import loans
+
+
+def fines_by_town(branch_to_town):
+    loans_with_town = (
+        loans.filter(F.col("fine") > F.col("paid"))
+        .join(branch_to_town, "branch")
+        .dropna()
+    )
+
+    return (
+        loans_with_town
+        .groupBy("town", "genre", "year", "month")
+        .agg(F.sum("fine").alias("n"))
+        .filter(F.col("n") > 0)
+        .orderBy("town")
+    )
+
+
+def flagged(members, fees):
+    members_with_flags = (
+        members
+        .withColumn("is_adult", F.col("age") > 17)
+        .withColumn("is_local", F.col("town") == F.col("branch"))
+        .withColumn("has_card", F.col("card").isNotNull())
+    )
+
+    return (
+        members_with_flags
+        .join(fees, "member_id")
+        .select("member_id", "fee")
+        .distinct()
+    )
+
+
+def only_filters(members, a, b, c, d, e, f):
+    return members.where(a).where(b).where(c).where(d).where(e).where(f).select("member_id")

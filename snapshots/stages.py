@@ -38,3 +38,13 @@ def flagged(members, fees):
 
 def only_filters(members, a, b, c, d, e, f):
     return members.where(a).where(b).where(c).where(d).where(e).where(f).select("member_id")
+
+
+def never_returned(loans, returns):
+    loans_without_returns = (
+        loans.alias("l")
+        .join(returns.alias("r"), "loan_id", "left")
+        .filter(F.col("r.day").isNull())
+    )
+
+    return loans_without_returns.groupBy("l.branch").count().orderBy("count")

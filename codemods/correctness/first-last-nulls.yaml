@@ -23,3 +23,7 @@ leaves:
   - because: A frame of one row asks for that row.
     code: |
       before = F.first("price").over(Window.orderBy("day").rowsBetween(-1, -1))
+  - because: A filter has removed the nulls.
+    code: |
+      by_day = Window.partitionBy("branch").orderBy("day")
+      visits = visits.filter(F.col("reader").isNotNull()).withColumn("opener", F.first("reader").over(by_day))

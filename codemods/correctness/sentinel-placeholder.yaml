@@ -15,3 +15,10 @@ leaves:
   - because: A fallback for some rows is a choice, not a placeholder column.
     code: |
       tickets = tickets.withColumn("owner", F.coalesce("owner", F.lit("UNKNOWN")))
+  - because: It is one label among others.
+    code: |
+      known = with_genre.withColumn("kind", F.lit("known"))
+      rest = without_genre.withColumn("kind", F.lit("unknown"))
+  - because: A key is meant to count as a value.
+    code: |
+      totals = loans.withColumn("genre", F.lit("")).groupBy("branch", "genre").count()

@@ -17,3 +17,6 @@ leaves:
   - because: A `limit`, an aggregation or a `distinct` bounds it.
     code: |
       sample = spark.read.parquet(path).limit(100).toPandas()
+  - because: A table of codes is small.
+    code: |
+      genres = spark.table("reference.genres").collect()

@@ -14,3 +14,7 @@ leaves:
       sales = spark.table("sales")
       totals = refunds.groupBy("shop").count()
       shares = sales.join(totals, "shop")
+  - because: The result is only looked at.
+    code: |
+      loans = spark.table("loans")
+      loans.join(loans.groupBy("branch").count(), "branch").show()

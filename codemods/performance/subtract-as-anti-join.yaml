@@ -18,3 +18,7 @@ leaves:
   - because: The frames are selections of their keys already.
     code: |
       silent = spark.table("invited").select("guest").subtract(replied)
+  - because: The rest of a sample is about whole rows.
+    code: |
+      audited = loans.sample(0.1)
+      loans.subtract(audited).write.saveAsTable("unaudited")

@@ -10,3 +10,6 @@ leaves:
   - because: An aggregate is usually small.
     code: |
       shops = sales.groupBy("shop").count().withColumn("rank", F.rank().over(Window.orderBy("count")))
+  - because: Every row goes to the driver next.
+    code: |
+      report = days.withColumn("before", F.lag("loans").over(Window.orderBy("day"))).toPandas()

@@ -69,3 +69,7 @@ leaves:
     code: |
       for name in names:
           df = df.withColumn(name, F.explode(name))
+  - because: The loop runs until the data settles.
+    code: |
+      while fees.filter(F.col("owed") > F.col("cap")).count():
+          fees = fees.withColumn("owed", F.col("owed") / 2)

@@ -20,3 +20,7 @@ leaves:
     path: window_demo.py
     code: |
       query = events.writeStream.format("console").start()
+  - because: Only a demo reads from a socket.
+    code: |
+      lines = spark.readStream.format("socket").load()
+      lines.writeStream.format("console").start()

@@ -18,17 +18,13 @@ variants:
     rewrite: F.greatest($A, $B)
   - pattern: F.when($A > $B, $B).otherwise($A)
     rewrite: F.least($A, $B)
-  - pattern: F.when($A > $LIMIT, $LIMIT).otherwise($A)
-    rewrite: F.least($A, F.lit($LIMIT))
   - pattern: F.when($A < $B, $A).otherwise($B)
     rewrite: F.least($A, $B)
   - pattern: F.when($A <= $B, $A).otherwise($B)
     rewrite: F.least($A, $B)
   - pattern: F.when($A < $B, $B).otherwise($A)
     rewrite: F.greatest($A, $B)
-  - pattern: F.when($A < $LIMIT, $LIMIT).otherwise($A)
-    rewrite: F.greatest($A, F.lit($LIMIT))
-where: {$X: Column, $A: Column, $B: Column, $N: number, $LIMIT: number}
+where: {$X: Column, $A: Column, $B: Column, $N: number}
 risk: skips a null instead of returning it, and assumes that both values are numbers or of one type
 examples:
   - before: |
@@ -45,3 +41,6 @@ leaves:
   - because: The branches are not the values that were compared.
     code: |
       top = F.when(F.col("a") > F.col("b"), F.col("c")).otherwise(F.col("b"))
+  - because: A cap keeps a null, which `least` would turn into the limit.
+    code: |
+      age = F.when(F.col("age") > 90, 90).otherwise(F.col("age"))

@@ -42,3 +42,9 @@ leaves:
   - because: Four or more values for one column in a statement are a table.
     code: |
       size = F.when(F.col("grade") == 2, "S").when(F.col("grade") == 3, "M").when(F.col("grade") == 4, "L").when(F.col("grade") == 5, "XL")
+  - because: The number guards an index.
+    code: |
+      books = books.withColumn("third", F.when(F.size("authors") > 2, F.col("authors")[2]))
+  - because: The variable's name has the number.
+    code: |
+      is_under_16 = F.col("age") < 16

@@ -22,3 +22,6 @@ leaves:
     code: |
       size = F.col("size")
       shirts = shirts.filter(size.isin("S", "L")).withColumn("cm", F.when(size == "S", 90).when(size == "L", 110))
+  - because: The test only guards the value against missing input.
+    code: |
+      books = books.withColumn("lead", F.when(F.size("authors") > 0, F.upper(F.col("authors")[0])))

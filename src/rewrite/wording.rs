@@ -8,7 +8,7 @@ use crate::source::{Vocabulary, vocabulary};
 
 /// Words that say only that something is a DataFrame, or one of several.
 static FILLER: Vocabulary = LazyLock::new(|| {
-    vocabulary("df dfs sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl")
+    vocabulary("df dfs rdd sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl")
 });
 
 /// Names that say nothing about their rows.
@@ -17,7 +17,7 @@ static VAGUE: Vocabulary = LazyLock::new(|| {
         "data dataset result results res out output input new old final table path \
     file name main run process transform init call execute left right side other joined merged \
     filtered raw ret my session column columns names condition simple base full all sorted the it \
-    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded test",
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded test to assign",
     )
 });
 
@@ -113,7 +113,18 @@ pub fn subject(name: &str) -> Option<String> {
     let name = telling(name)?;
     let is_done = |word: &&str| {
         word.len() > 5 && word.ends_with("ed")
-            || matches!(*word, "raw" | "unique" | "data" | "table" | "final" | "input" | "output")
+            || matches!(
+                *word,
+                "raw"
+                    | "unique"
+                    | "data"
+                    | "table"
+                    | "final"
+                    | "input"
+                    | "output"
+                    | "source"
+                    | "clean"
+            )
     };
     let head = name.split('_').take_while(|word| !LINKS.contains(word));
     telling(&head.filter(|word| !is_done(word)).join("_"))
@@ -152,7 +163,8 @@ pub fn plural(name: &str) -> String {
 
 /// Leaves alone what may not be a plural: `status`, `analysis`.
 pub fn singular(name: &str) -> String {
-    let is_regular = !["ss", "us", "is", "es"].iter().any(|it| name.ends_with(it));
+    let is_regular =
+        !["ss", "us", "is", "ses", "xes", "hes", "ies"].iter().any(|it| name.ends_with(it));
     match (name.strip_suffix("ies"), name.strip_suffix('s')) {
         (Some(stem), _) if !name.ends_with("series") && !name.ends_with("movies") => {
             format!("{stem}y")
@@ -173,7 +185,10 @@ pub fn shared_words(names: &[String]) -> Option<String> {
         let is_it = |other: &str| other.trim_end_matches('s') == word.trim_end_matches('s');
         others.iter().all(|it| stems(it).any(is_it))
     };
-    let run = stems(first).skip_while(|it| !is_shared(it)).take_while(is_shared).join("_");
+    let run = stems(first)
+        .skip_while(|it| !is_shared(it))
+        .take_while(|it| it.len() > 1 && is_shared(it))
+        .join("_");
     telling(&run).filter(|it| it.len() > 2 && !MODIFIERS.contains(it.as_str()))
 }
 
@@ -186,6 +201,9 @@ pub fn family(names: &[String]) -> Option<String> {
     let is_head = |name: &String| plural(&stems(name).join("_")).ends_with(&plural(&shared));
     match names.contains(&shared) {
         true => Some(shared),
+        false if shared.ends_with("ed") => {
+            Some(format!("{shared}_flags")).filter(|_| names.iter().all(is_head))
+        }
         false => names.iter().all(is_head).then(|| plural(&shared)),
     }
 }

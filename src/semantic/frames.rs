@@ -41,16 +41,21 @@ impl<'a> Model<'a> {
         let picked = self.function_call(over.receiver).filter(|(_, it)| it.len() == 1);
         let Some(picked) = picked.and_then(|(_, it)| it.args.first()) else { return false };
         let steps = over.argument("window").and_then(|it| self.window_steps(it));
-        let sorts_by_it = |key: &'a Expr| {
-            let mut names = self.exprs_in(key).filter_map(|it| self.named_column(it));
-            self.named_column(picked).is_some_and(|picked| names.any(|it| it == picked))
-        };
+
         let decides = |step: &SparkCall<'a>| match (step.member.name, &step.arguments.args[..]) {
-            ("orderBy", [key, ..]) => sorts_by_it(key),
+            ("orderBy", [key, ..]) => self.mentions_column(key, picked),
             ("rowsBetween", [from, to]) => self.source(from) == self.source(to),
             _ => false,
         };
         self.is_struct(picked) || steps.iter().flatten().any(decides)
+    }
+
+    /// Whether `expr` refers to `column`, by its name or by the variable that holds its name.
+    pub fn mentions_column(&self, expr: &'a Expr, column: &'a Expr) -> bool {
+        let (name, key) = (self.named_column(column), self.column_key(column).unwrap_or(column));
+        self.exprs_in(expr).any(|it| {
+            name.is_some() && self.named_column(it) == name || self.source(it) == self.source(key)
+        })
     }
 
     pub fn is_window_class(&self, expr: &Expr) -> bool {

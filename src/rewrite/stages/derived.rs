@@ -117,7 +117,7 @@ impl<'a> Lineage<'a> {
         let by_change = written.iter().sorted_by_key(|it| it.change != Change::Explode);
         let kept = by_change
             .unique_by(|it| it.key)
-            .filter(|it| !self.is_read(it, rest(it), &[Work::Drop]));
+            .filter(|it| !it.key.starts_with('_') && !self.is_read(it, rest(it), &[Work::Drop]));
         let (changed, added): (Vec<_>, Vec<_>) =
             kept.sorted_by_key(|it| it.step).partition(|it| it.is_in_place());
         if changed.is_empty() && added.is_empty() {

@@ -15,6 +15,7 @@ use crate::semantic::{Chain, SparkCall};
 use crate::spark::Work;
 use crate::syntax::id;
 use derived::Lineage;
+pub use reshaped::picks_unmatched;
 
 /// A longer name drops its subject.
 const COMFORTABLE_LENGTH: usize = 38;
@@ -125,18 +126,21 @@ impl<'n, 'a> Namer<'n, 'a> {
         }
         let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
         let by_weight = [
-            reshaped::joins(cx, &joins),
+            reshaped::joins(cx, &joins, steps),
             reshaped::unions(cx, &of(Work::Union), self.subjects.first(), self.aim.as_ref()),
             reshaped::custom(cx, &of(Work::Custom)),
             self.lineage.phrases(stage),
-            filtered::phrases(cx, &of(Work::Filter), filters_on),
         ];
         let mut phrases = Phrases::new();
         for offered in by_weight {
             // Lighter work is only a part of what the stage does.
-            let best = phrases.iter().map(|(fit, _)| Plain.max(*fit)).min().unwrap_or(Telling);
+            let best = if phrases.is_empty() { Telling } else { Plain };
             phrases.extend(offered.into_iter().map(|(fit, it)| (fit.max(best), it)));
         }
+        // `filtered` would hide other work, even work that has no good name.
+        let best = phrases.iter().map(|(fit, _)| Plain.max(*fit)).min().unwrap_or(Telling);
+        let filters = filtered::phrases(cx, &of(Work::Filter), filters_on);
+        phrases.extend(filters.into_iter().map(|(fit, it)| (fit.max(best), it)));
         let fit = if phrases.is_empty() { Plain } else { Vague };
         phrases.extend(tidying(cx, steps).map(|(own, it)| (own.max(fit), it)));
         phrases

@@ -9,6 +9,7 @@ use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, plural, shared_words, snake, subject};
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
+use crate::syntax::id;
 
 pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     let labels = |step: &SparkCall<'a>| -> Option<Vec<_>> {
@@ -80,11 +81,18 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         .collect()
 }
 
-pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
+/// `steps` are the joins of `stage`.
+pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], stage: &[SparkCall<'a>]) -> Phrases {
+    let keeps_unmatched = |join: &SparkCall<'a>| {
+        stage
+            .iter()
+            .tuple_windows()
+            .any(|(a, b)| id(a.expr) == id(join.expr) && picks_unmatched(cx, a, b))
+    };
     let sides = steps.iter().map(|step| {
         let how = cx.join_type(*step).unwrap_or_default();
         let link = match how {
-            _ if how.contains("anti") => "without",
+            _ if how.contains("anti") || keeps_unmatched(step) => "without",
             _ if how.contains("semi") => "in",
             _ => "with",
         };
@@ -109,6 +117,17 @@ pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         _ => adjective(Plain, "joined"),
     });
     phrases
+}
+
+/// Whether two steps are a left join and a filter for the rows that it left null.
+pub fn picks_unmatched<'a>(cx: &Rewriter<'a>, join: &SparkCall<'a>, next: &SparkCall<'a>) -> bool {
+    let asks_for_null = |test: &'a Expr| {
+        let is_sql = |sql: String| sql.to_lowercase().split_whitespace().skip(1).eq(["is", "null"]);
+        cx.called_name(test) == Some("isNull") || cx.string_value(test).is_some_and(is_sql)
+    };
+    join.member.work == Work::Join
+        && cx.join_type(*join).is_some_and(|it| it.starts_with("left"))
+        && next.argument("condition").is_some_and(asks_for_null)
 }
 
 /// What a join adds: the one value that the other side computes, or else its subject.

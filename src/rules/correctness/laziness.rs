@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
-use crate::spark::{Ty, since};
+use crate::spark::{Ty, Work, since};
 use crate::syntax::{Node, id};
 
 pub fn discarded(cx: &Context) {
@@ -21,6 +21,13 @@ pub fn discarded(cx: &Context) {
         // Under `try`, the statement may be probing for a column.
         if is_lazy && !is_displayed && cx.guarded_range(id(stmt)).is_none() {
             let fix = match chain.root.as_name_expr() {
+                _ if chain
+                    .steps
+                    .iter()
+                    .any(|it| matches!(it.member.work, Work::Select | Work::Aggregate)) =>
+                {
+                    Err("assigning it would lose columns that later code may need".into())
+                }
                 Some(name) => Ok(Fix::from(Edit::insert(stmt.start(), format!("{} = ", name.id)))
                     .risking("applies a transformation that had no effect")),
                 None => Err("there is no variable to assign it to".into()),

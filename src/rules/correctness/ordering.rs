@@ -120,7 +120,13 @@ pub fn null_picks(cx: &Context) {
     let picks = found.iter().map(|it| (window(it), it.get("C").map(|it| cx.source(it))));
     let columns = picks.unique().counts_by(|(window, _)| window);
     for found in found.iter().filter(|it| columns[&window(it)] == 1) {
-        if !cx.spark_call(found.expr).is_some_and(|it| cx.picks_by_position(it)) {
+        let steps = cx.consumer(found.expr).into_iter().flat_map(|it| cx.lineage(it.receiver));
+        let has_no_nulls =
+            steps.filter_map(|it| cx.spark_call(it.argument("condition")?)).any(|test| {
+                test.name == "isNotNull"
+                    && found.get("C").is_some_and(|it| cx.mentions_column(test.receiver, it))
+            });
+        if !has_no_nulls && !cx.spark_call(found.expr).is_some_and(|it| cx.picks_by_position(it)) {
             cx.report_match(found, false);
         }
     }

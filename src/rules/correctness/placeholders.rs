@@ -4,22 +4,43 @@ use std::cell::LazyCell;
 
 use itertools::Itertools;
 use ruff_text_size::Ranged;
+use rustc_hash::FxHashSet;
 
 use crate::edit::{Edit, Fix};
 use crate::rules::Context;
-use crate::spark::Ty;
+use crate::spark::{Ty, Work};
 use crate::syntax::{id, string};
 
 pub fn sentinels(cx: &Context) {
-    for (_, column) in cx.named_columns() {
+    let is_sentinel =
+        |text: &str| matches!(&*text.to_lowercase(), "" | "na" | "n/a" | "unknown" | "null");
+    // Beside other labels of its column, `"null"` is a label too.
+    let place = |key| (cx.scopes.scope_of(id(key)), cx.source(key));
+    let is_label =
+        |column| cx.literal_in(column).and_then(string).is_some_and(|it| !is_sentinel(it));
+    let labelled = LazyCell::new(|| {
+        cx.named_columns()
+            .filter(|(_, it)| is_label(it))
+            .map(|(key, _)| place(key))
+            .collect::<FxHashSet<_>>()
+    });
+    for (key, column) in cx.named_columns() {
         let Some(value) = cx.literal_in(column) else { continue };
-        let is_text = string(value).is_some_and(|it| {
-            matches!(&*it.to_lowercase(), "" | "na" | "n/a" | "unknown" | "null")
-        });
+        let is_text = string(value).is_some_and(is_sentinel);
+        // A key is meant to count as a value.
+        let is_key = || {
+            let next = cx.consumer(column).and_then(|it| cx.next_call(it.expr));
+            next.is_some_and(|it| {
+                it.member.work == Work::Group
+                    && it.arguments.args.iter().any(|it| cx.mentions_column(it, key))
+            })
+        };
         // With no rows, the value only gives the column its type.
         let is_empty = || cx.source(cx.statement(id(column))).contains(".limit(0)");
         if (is_text || matches!(cx.source(value), "0" | "0.0" | "-1") && cx.option("numbers"))
             && !is_empty()
+            && !is_key()
+            && !labelled.contains(&place(key))
         {
             let cast =
                 format!("cast({})", cx.style().quoted(&cx.data_type(value).unwrap_or_default()));

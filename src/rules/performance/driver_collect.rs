@@ -2,6 +2,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Edit, Fix};
+use crate::rewrite::wording::words;
 use crate::rules::Context;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
@@ -34,7 +35,9 @@ pub fn check(cx: &Context) {
         };
         // A filter may well pick a few rows, and only a read shows that the data is not local.
         let source = steps.iter().find(|it| {
-            it.member.work == Work::Read && (it.member.on == Ty::Reader || it.name == "table")
+            it.member.work == Work::Read
+                && (it.member.on == Ty::Reader || it.name == "table")
+                && !is_lookup(cx.source(it.arguments))
         });
         match (index.filter(|_| call.name == "collect"), source) {
             _ if has_aggregate() => {}
@@ -63,4 +66,11 @@ pub fn check(cx: &Context) {
             _ => {}
         }
     }
+}
+
+/// A table of codes is small, and is wanted whole.
+fn is_lookup(table: &str) -> bool {
+    words(table)
+        .iter()
+        .any(|it| matches!(&**it, "lookup" | "reference" | "codes" | "registry" | "mapping"))
 }

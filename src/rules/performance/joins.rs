@@ -22,11 +22,15 @@ pub fn subtractions(cx: &Context) {
         .iter()
         .filter(|it| matches!(it.member.name, "subtract" | "exceptAll" | "intersect"))
     {
-        // A selection is the keys already, and a difference that is only counted compares whole frames.
+        // A selection is the keys already. A difference that is only counted, or the rest of a sample,
+        // is about whole rows.
         if cx.lineage(call.receiver).take(2).all(|it| it.member.work != Work::Select)
             && !cx.is_only_inspected(call.expr)
             && !cx.uses_of(call.expr).into_iter().flatten().any(|it| cx.is_only_inspected(it))
             && !is_generic(call.receiver)
+            && !call
+                .argument("other")
+                .is_some_and(|it| cx.lineage(it).take(2).any(|it| it.name == "sample"))
         {
             let how = if call.name == "intersect" { "left_semi" } else { "left_anti" };
             let message = format!(
@@ -79,6 +83,7 @@ pub fn self_joins(cx: &Context) {
             joined.iter().map(|it| it.text()?.literal()).sorted().collect();
         if let Some(keys) = keys.filter(|it| {
             is_same
+                && !cx.is_only_inspected(join.expr)
                 && Some(it) == joined.as_ref()
                 && matches!(cx.join_type(join).as_deref(), Some("inner" | "left"))
         }) {

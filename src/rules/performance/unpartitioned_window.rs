@@ -2,6 +2,7 @@ use itertools::Itertools;
 use ruff_text_size::Ranged;
 
 use crate::rules::Context;
+use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
 
@@ -13,11 +14,15 @@ pub fn check(cx: &Context) {
             .iter()
             .all(|it| it.name != "partitionBy" || it.arguments.is_empty());
         // An aggregate, a sample or what a function has in memory is often small enough for one task.
-        let is_small = cx.consumer(over.expr).is_some_and(|it| {
-            cx.lineage(it.receiver).any(|it| {
-                matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup)
-                    || it.name == "createDataFrame" && cx.enclosing_function(id(it.expr)).is_some()
-            })
+        let is_small = cx.consumer(over.expr).is_some_and(|step| {
+            is_collected_whole(cx, step)
+                || cx.history(step.receiver).any(|it| {
+                    matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup)
+                        || it.name == "createDataFrame"
+                            && cx.enclosing_function(id(it.expr)).is_some()
+                        || it.name == "sql"
+                            && cx.source(it.arguments).to_lowercase().contains("show tables")
+                })
         });
         // These describe the whole data by nature.
         let is_global = cx.function_call(over.receiver).is_some_and(|(it, _)| it.is_quantile());
@@ -26,4 +31,16 @@ pub fn check(cx: &Context) {
     for spec in unpartitioned.unique() {
         cx.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, or aggregate and join back");
     }
+}
+
+/// Rows that all go on to the driver fit in one task.
+fn is_collected_whole<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> bool {
+    let keeps_rows = |it: &SparkCall| {
+        matches!(
+            it.member.work,
+            Work::Derive | Work::Select | Work::Drop | Work::Rename | Work::Sort
+        )
+    };
+    let mut later = std::iter::successors(Some(step), |it| cx.next_call(it.expr));
+    later.find(|it| !keeps_rows(it)).is_some_and(|it| it.member.collects())
 }

@@ -50,7 +50,7 @@ fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
     let words = cx
         .string_value(&alias.arguments.args[0])
         .and_then(|it| column_words(&it))
-        .filter(|it| it.len() > 1)
+        .filter(|it| it.len() > 2)
         .map(|it| if exploded.is_some() { format!("{it}_values") } else { it });
     let candidates = words.into_iter().flat_map(|it| [it.clone(), format!("{it}_column")]);
     let (name, claim) = cx

@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use ruff_python_ast::Expr;
+use ruff_python_ast::{CmpOp, Expr, Operator};
 
 use crate::edit::Fix;
 use crate::rules::Context;
@@ -51,8 +51,7 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
     });
     let branches = branches.collect_vec();
     let passes_nulls = |(test, value): &(&'a Expr, &'a Expr)| {
-        cx.called_name(test) == Some("isNotNull")
-            && !cx.literal_in(value).unwrap_or(value).is_literal_expr()
+        is_guard(cx, test) && !cx.literal_in(value).unwrap_or(value).is_literal_expr()
     };
     let filters_on = |step: SparkCall<'a>, column: &Text| {
         step.argument("condition").is_some_and(|it| cx.reads(it, &Env::default()).may_read(column))
@@ -68,4 +67,19 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
         || written
             .zip(cx.next_call(step.expr))
             .is_some_and(|(column, next)| filters_on(next, &column))
+}
+
+/// Whether a test asks only that values are there: not null, or not empty.
+fn is_guard<'a>(cx: &Context<'a>, test: &'a Expr) -> bool {
+    match test {
+        Expr::BinOp(it) if it.op == Operator::BitAnd => {
+            is_guard(cx, &it.left) && is_guard(cx, &it.right)
+        }
+        Expr::Compare(it) => {
+            cx.called_name(&it.left) == Some("size")
+                && matches!(it.ops[0], CmpOp::Gt | CmpOp::NotEq)
+                && cx.source(&it.comparators[0]) == "0"
+        }
+        _ => cx.called_name(test) == Some("isNotNull"),
+    }
 }

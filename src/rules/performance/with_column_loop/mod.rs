@@ -57,7 +57,13 @@ fn accumulator<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<(Node<'a>, &
             if cx.source(&assign.targets[0]) == cx.source(frame) =>
         {
             let each = cx.loop_around(id(stmt))?;
-            only_gains_columns(cx, each, frame).then_some((Node::Stmt(each), frame))
+            // A loop that runs until the data settles has no list of columns.
+            let is_iterative = each.as_while_stmt().is_some_and(|it| {
+                cx.exprs_in(&*it.test)
+                    .any(|it| cx.source(it) == cx.source(frame) && cx.next_call(it).is_some())
+            });
+            (!is_iterative && only_gains_columns(cx, each, frame))
+                .then_some((Node::Stmt(each), frame))
         }
         _ => None,
     }

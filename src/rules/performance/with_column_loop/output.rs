@@ -362,7 +362,7 @@ fn dict_name<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<(String, Fix)> {
         _ => None,
     };
     let list = each.iterable.as_name_expr().and_then(|it| telling(&it.id));
-    let qualified = [list, telling(cx.source(each.frame))]
+    let qualified = [telling(cx.source(each.frame)), list]
         .into_iter()
         .flatten()
         .map(|it| format!("{it}_updates"));

@@ -1,14 +1,14 @@
 mod naming;
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, Operator, OperatorPrecedence as Binds, UnaryOp};
+use ruff_python_ast::{Arguments, Expr, Operator, OperatorPrecedence as Binds, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::edit::{Attempt, Edit, Fix, require};
 use crate::rewrite::needed_binding;
 use crate::rules::Context;
 use crate::spark::Ty;
-use crate::syntax::id;
+use crate::syntax::{Node, id};
 
 /// A wall of names is no better than a wall of clauses.
 const MAX_NAMED: usize = 6;
@@ -24,10 +24,10 @@ pub fn check(cx: &Context) {
                 .arguments
                 .find_argument_value("condition", 0)
                 .is_some_and(|it| id(it) == id(condition));
-        let clauses = if is_condition { clauses(condition) } else { continue };
+        let clauses = if is_condition { clauses(condition, &|_| false) } else { continue };
         if clauses.len() > limit {
             let message = format!("a condition with {} clauses; give each a name", clauses.len());
-            cx.propose(condition, message, fix(cx, condition, &call.arguments, &clauses));
+            cx.propose(condition, message, fix(cx, condition, &call.arguments));
         }
     }
 }
@@ -42,21 +42,17 @@ fn operands(expr: &Expr) -> Vec<&Expr> {
     }
 }
 
-/// The clauses that have no name yet.
-fn clauses(expr: &Expr) -> Vec<&Expr> {
+/// The clauses that have no name yet. `is_one` keeps an operator's operands together.
+fn clauses<'a>(expr: &'a Expr, is_one: &dyn Fn(&'a Expr) -> bool) -> Vec<&'a Expr> {
     match &operands(expr)[..] {
         [] if expr.is_name_expr() => Vec::new(),
-        [] => vec![expr],
-        operands => operands.iter().flat_map(|it| clauses(it)).collect(),
+        operands if operands.is_empty() || is_one(expr) => vec![expr],
+        operands => operands.iter().flat_map(|it| clauses(it, is_one)).collect(),
     }
 }
 
-fn fix<'a>(
-    cx: &Context<'a>,
-    condition: &'a Expr,
-    arguments: &ruff_python_ast::Arguments,
-    clauses: &[&'a Expr],
-) -> Attempt {
+fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Attempt {
+    let clauses = clauses(condition, &|it| naming::compound(cx, it).is_some());
     let distinct = clauses.iter().copied().unique_by(|it| cx.source(it)).collect_vec();
     require(
         distinct.len() <= MAX_NAMED,
@@ -104,10 +100,26 @@ fn fix<'a>(
             .position(|it| cx.source(it) == cx.source(clause))
             .map(|at| chosen[at].as_str())
     };
-    let edits = [
+    // A clause that the statement repeats elsewhere would otherwise stand both named and unnamed.
+    let mut copies = Vec::<Edit>::new();
+    let mut end = line.start();
+    let elsewhere = cx.nodes_in(line).filter_map(Node::expr);
+    for copy in elsewhere.filter(|it| range.intersect(it.range()).is_none()) {
+        if let Some(name) = name_of(copy)
+            && copy.start() >= end
+            && cx.comments_in(cx.outer_range(copy)).is_empty()
+            && cx.is_repeatable(copy)
+            && cx.line_to_hoist_above(copy).is_ok()
+        {
+            end = copy.end();
+            copies.push(Edit::replace(cx.outer_range(copy), name));
+        }
+    }
+    let own = [
         cx.assign_above(line, &definitions),
         Edit::replace(range, spelled(cx, condition, &name_of)),
     ];
+    let edits = own.into_iter().chain(copies);
     Ok(chosen.iter().map(|it| cx.claim(it, scope)).fold(Fix::new(edits), Fix::with))
 }
 
@@ -116,6 +128,7 @@ fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n 
     let operand = |child: &Expr| {
         let is_mixed = child.is_bin_op_expr() && Binds::from_expr(child) != Binds::from_expr(expr);
         let is_bare = operands(child).is_empty()
+            || name_of(child).is_some()
             || !is_mixed && Binds::from_expr(child) >= needed_binding(expr, child);
         if is_bare {
             spelled(cx, child, name_of)
@@ -124,10 +137,11 @@ fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n 
         }
     };
     match (expr, &operands(expr)[..]) {
+        _ if let Some(name) = name_of(expr) => name.to_string(),
         (Expr::BinOp(it), [left, right]) => {
             format!("{} {} {}", operand(left), it.op, operand(right))
         }
         (_, [only]) => format!("~{}", operand(only)),
-        _ => name_of(expr).unwrap_or(cx.source(expr)).to_string(),
+        _ => cx.source(expr).to_string(),
     }
 }

@@ -1,14 +1,56 @@
 //! A clause is named after its column and its test.
 
 use itertools::Itertools;
-use ruff_python_ast::{CmpOp, Expr};
+use ruff_python_ast::{CmpOp, Expr, Operator};
 
-use crate::rewrite::wording::{snake, telling};
+use super::operands;
+use crate::rewrite::wording::{singular, snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
 
+/// One name for two tests of a column that make one thought, or for a negated test for null.
+pub fn compound<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<String> {
+    let is_and = clause.as_bin_op_expr().is_some_and(|it| it.op == Operator::BitAnd);
+    match operands(clause)[..] {
+        [test] => match (cx.called_name(test)?, tested(cx, test)?) {
+            ("isNull", column) => Some(format!("has_{column}")),
+            ("isNotNull", column) => Some(format!("lacks_{column}")),
+            _ => None,
+        },
+        [a, b] => {
+            let column = tested(cx, a).filter(|it| tested(cx, b).as_ref() == Some(it))?;
+            let op = |test: &Expr| Some(test.as_compare_expr()?.ops[0]);
+            let has = |ops: [CmpOp; 2]| {
+                [a, b].iter().any(|it| op(it).is_some_and(|it| ops.contains(&it)))
+            };
+            if is_and && has([CmpOp::Gt, CmpOp::GtE]) && has([CmpOp::Lt, CmpOp::LtE]) {
+                return Some(format!("{column}_in_range"));
+            }
+            let null_test = if is_and { "isNotNull" } else { "isNull" };
+            let (_, other) =
+                [(a, b), (b, a)].into_iter().find(|it| cx.called_name(it.0) == Some(null_test))?;
+            match (names(cx, other).pop()?, is_and) {
+                (name, true) if name.ends_with("_is_not_empty") => Some(format!("has_{column}")),
+                (name, false) if name.ends_with("_is_empty") => Some(format!("lacks_{column}")),
+                (name, false) => Some(format!("{name}_or_missing")),
+                (_, true) => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The words for what a comparison or a method tests.
+fn tested<'a>(cx: &Context<'a>, test: &'a Expr) -> Option<String> {
+    let left = test.as_compare_expr().map(|it| &*it.left);
+    cx.measure_of(left.or_else(|| Some(cx.spark_call(test)?.receiver))?)
+}
+
 /// Names for a clause, from its column and its test, best first.
 pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
+    if !operands(clause).is_empty() {
+        return Vec::from_iter(compound(cx, clause));
+    }
     let word = |expr: &'a Expr| {
         let value = cx.literal_in(expr).unwrap_or(expr);
         let text =
@@ -39,7 +81,18 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         return match call.member.name {
             "isNotNull" => vec![format!("has_{column}"), format!("{column}_is_present")],
             "isNull" => vec![format!("lacks_{column}"), format!("{column}_is_missing")],
-            "isin" => vec![format!("has_listed_{column}")],
+            "isin" => {
+                // A list that the author named says what its members are.
+                let list =
+                    call.arguments.args.first().and_then(|it| telling(&it.as_name_expr()?.id));
+                let kind = list.filter(|it| {
+                    it.contains('_') && !it.ends_with("_values") && singular(it) != *it
+                });
+                kind.map(|it| format!("is_{}", singular(&it)))
+                    .into_iter()
+                    .chain([format!("has_listed_{column}")])
+                    .collect()
+            }
             "between" => vec![format!("{column}_in_range")],
             "eqNullSafe" => with_value("is", "matches"),
             "contains" => with_value("contains", "contains_text"),
@@ -78,7 +131,8 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)
-            if cx.literal_in(right).unwrap_or(right).is_literal_expr() =>
+            if cx.literal_in(right).unwrap_or(right).is_literal_expr()
+                || cx.string_value(right).is_some() =>
         {
             Vec::new()
         }

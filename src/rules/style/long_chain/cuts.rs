@@ -5,10 +5,11 @@ use std::ops::Range;
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::{Fit, purpose};
+use crate::rewrite::stages::{Fit, picks_unmatched, purpose};
 use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
+use crate::source::words;
 use crate::spark::{Ty, Work};
 
 const STAGE: usize = 20;
@@ -22,10 +23,13 @@ const LONE_DERIVATION: usize = 8;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
-/// Half of the filters leaves rows that no name fits.
-const CUT_BETWEEN_FILTERS: usize = 60;
+/// Half of the filters or unions leaves rows that no name fits, and a `drop` or an `alias` serves
+/// the step beside it.
+const CUT_IN_ONE_THOUGHT: usize = 60;
 /// The author's comment marks a seam.
 const NO_COMMENT_AT_CUT: usize = 6;
+/// A comment that heads a few steps makes them a paragraph.
+const CUT_IN_A_PARAGRAPH: usize = 30;
 /// Formatters fold a wrapped stage of two calls awkwardly.
 const WRAPPED_PAIR: usize = 3;
 const PLAIN_NAME: usize = 6;
@@ -65,6 +69,16 @@ pub fn stages<'a>(
     };
     let seams = steps.iter().tuple_windows().map(|(a, b)| seam(cx, a, b));
     let seams = std::iter::once(0).chain(seams).collect_vec();
+    let headings = (1..steps.len()).filter(|at| has_heading(cx, steps, *at)).collect_vec();
+    let unheaded = |at: usize| {
+        let next = headings.partition_point(|it| *it <= at);
+        let end = headings.get(next).copied().unwrap_or(steps.len());
+        match next.checked_sub(1).map(|it| headings[it]) {
+            Some(heading) if heading == at => 0,
+            Some(heading) if end - heading <= limit && headings.len() > 1 => CUT_IN_A_PARAGRAPH,
+            _ => usize::from(at > 0) * NO_COMMENT_AT_CUT,
+        }
+    };
     let mut options = Vec::new();
     for end in 1..=steps.len() {
         let splits_renames =
@@ -75,7 +89,7 @@ pub fn stages<'a>(
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
         options.extend(starts.map(|start| Candidate {
             stage: start..end,
-            cost: Some(cost(cx, steps, start, end) + seams[start]),
+            cost: Some(cost(cx, steps, start, end) + seams[start] + unheaded(start)),
             is_named: false,
         }));
     }
@@ -100,6 +114,11 @@ pub fn stages<'a>(
             && seams[*at] > 0
     };
     (stages[1..].iter().map(|it| it.start).filter(is_arbitrary).count() < 2).then_some(stages)
+}
+
+fn has_heading(cx: &Context, steps: &[SparkCall], at: usize) -> bool {
+    let gap = TextRange::new(steps[at - 1].expr.end(), steps[at].name.start());
+    cx.comments_in(gap).iter().any(|it| cx.starts_line(it.start()))
 }
 
 fn is_bookkeeping(step: &SparkCall) -> bool {
@@ -151,19 +170,36 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
         let found = after.argument(parameter).zip(old.as_deref());
         found.is_some_and(|(it, old)| cx.reads(it, &Default::default()).may_read(&old.into()))
     };
+    let is_one_thought = match (before.member.work, after.member.work) {
+        (Work::Filter, Work::Filter) | (Work::Union, Work::Union) | (_, Work::Drop) => true,
+        (_, Work::Join) => before.member.name == "alias",
+        _ => {
+            picks_unmatched(cx, before, after) || old.as_ref().is_some_and(|it| it.starts_with('_'))
+        }
+    };
+    if is_one_thought {
+        return CUT_IN_ONE_THOUGHT;
+    }
     if before.member.work != after.member.work {
         return usize::from(builds_on_it("condition")) * CUT_BEFORE_ITS_FILTER;
     }
-    if before.member.work == Work::Filter {
-        return CUT_BETWEEN_FILTERS;
-    }
     let Some((old, new)) = old.as_ref().zip(name(after)) else { return CUT_IN_A_RUN };
     let (old, new) = (snake(old), snake(&new));
-    match old.split('_').any(|word| word.len() > 2 && new.split('_').any(|it| it == word)) {
+    let values = before.argument("col").zip(after.argument("col"));
+    let are_alike = values.is_some_and(|(a, b)| are_alike(cx.source(a), cx.source(b)));
+    match are_alike
+        || old.split('_').any(|word| word.len() > 2 && new.split('_').any(|it| it == word))
+    {
         true => 2 * CUT_IN_A_RUN,
         false if builds_on_it("col") => 0,
         false => CUT_IN_A_RUN,
     }
+}
+
+/// Whether two formulas of some length differ in one word.
+fn are_alike(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|it| words(it).collect_vec());
+    a.len() > 4 && a.len() == b.len() && a.iter().zip(&b).filter(|(a, b)| a != b).count() == 1
 }
 
 fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize) -> usize {
@@ -195,11 +231,9 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         cost += NO_REAL_WORK;
     }
     if start > 0 {
-        let (before, first) = (&steps[start - 1], &stage[0]);
-        let gap = cx.comments_in(TextRange::new(before.expr.end(), first.name.start()));
-        let is_final_select = first.member.work == Work::Select && end == steps.len();
-        cost += usize::from(purpose(first).is_none() && !is_final_select) * WEAK_START
-            + usize::from(!gap.iter().any(|it| cx.starts_line(it.start()))) * NO_COMMENT_AT_CUT;
+        let is_final_select = stage[0].member.work == Work::Select && end == steps.len();
+        let is_weak = purpose(&stage[0]).is_none() && stage[0].member.name != "alias";
+        cost += usize::from(is_weak && !is_final_select) * WEAK_START;
     }
     cost
 }

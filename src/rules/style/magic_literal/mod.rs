@@ -8,6 +8,7 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use crate::edit::{Edit, Fix};
+use crate::rewrite::wording::shared_words;
 use crate::rules::Context;
 use crate::semantic::MODULE;
 use crate::spark::Ty;
@@ -54,11 +55,19 @@ pub fn check(cx: &Context) {
         return;
     }
     let uses = cx.exprs_of(Ty::Column).flat_map(|condition| uses_in(cx, condition));
-    let mut uses = uses.filter(|it| !is_padding(cx, it) && !is_exploring(cx, it)).collect_vec();
+    let mut uses = uses
+        .filter(|it| {
+            !is_padding(cx, it)
+                && !is_bounds_check(cx, it)
+                && !is_exploring(cx, it)
+                && !is_spelled_out(cx, it)
+        })
+        .collect_vec();
     // The cases of one long `when` are a table, which names would only make harder to read.
     let ladder = |it: &Use| (id(cx.statement(id(it.condition))), it.subject.clone(), it.kind);
     let rungs = uses.iter().map(|it| (ladder(it), it.value.clone())).unique().counts_by(|it| it.0);
     uses.retain(|it| it.kind == Kind::List || rungs[&ladder(it)] < TABLE_ROWS);
+    share_among_columns(&mut uses);
     // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
     let mut groups = uses
         .iter()
@@ -103,10 +112,38 @@ pub fn check(cx: &Context) {
     }
 }
 
+/// Columns of one family that are compared with the same list or text share its constant.
+fn share_among_columns(uses: &mut [Use]) {
+    let wordy = uses.iter_mut().filter(|it| matches!(it.kind, Kind::List | Kind::Text));
+    for same in wordy.into_group_map_by(|it| it.value.clone()).into_values() {
+        let subjects = same.iter().filter_map(|it| it.subject.clone()).unique().collect_vec();
+        if let Some(family) = shared_words(&subjects) {
+            same.into_iter().for_each(|it| it.subject = Some(family.clone()));
+        }
+    }
+}
+
+/// `is_under_16 = age < 16` has named its number.
+fn is_spelled_out(cx: &Context, literal: &Use) -> bool {
+    let name = cx
+        .target_name(id(literal.condition))
+        .filter(|_| cx.parent_expr(literal.condition).is_none());
+    name.is_some_and(|it| it.split('_').any(|word| word == literal.value))
+}
+
 /// `when(day < 10, concat("0", day))` pads; it is no business rule.
 fn is_padding(cx: &Context, literal: &Use) -> bool {
     let outer = cx.parent_expr(literal.condition).filter(|_| literal.value == "10");
     outer.is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
+}
+
+/// `when(size(parts) > 2, parts[2])` guards an index.
+fn is_bounds_check<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let measured = literal.condition.as_compare_expr().and_then(|it| cx.function_call(&it.left));
+    let array = measured.filter(|(it, _)| it.name == "size").and_then(|(_, it)| it.args.first());
+    array
+        .zip(selected_by(cx, literal.condition))
+        .is_some_and(|(array, result)| cx.mentions_column(result, array))
 }
 
 /// A notebook's look at some rows is thrown away with its output.

@@ -38,7 +38,9 @@ pub fn candidates<'u, 'a>(
             let value = snake(&first.value);
             let name = if value.starts_with(column) { value } else { format!("{column}_{value}") };
             // A name that repeats a code explains it no better.
-            let is_clear = is_clear && first.value.matches(char::is_numeric).count() < 4;
+            let is_clear = is_clear
+                && first.value.matches(char::is_numeric).count() < 4
+                && name.split('_').all_unique();
             return Vec::from_iter(is_clear.then(|| name.to_uppercase()));
         }
         (Kind::List, _) => format!("{column}_values"),
@@ -117,7 +119,7 @@ pub fn candidates<'u, 'a>(
 fn is_faint(column: &str) -> bool {
     column.len() < 3
         || matches!(
-            column,
+            column.trim_end_matches("_length"),
             "idx"
                 | "index"
                 | "value"

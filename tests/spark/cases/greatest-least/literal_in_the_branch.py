@@ -1,4 +1,4 @@
-# expect: reported
+# expect: same --unsafe-fixes
 # why: With the literal in the branch, a null stays null, where greatest would give the literal.
 from pyspark.sql import functions as F
 

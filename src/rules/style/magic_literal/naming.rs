@@ -1,11 +1,14 @@
 //! A constant is named after the column and the literal's role.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr};
 
 use super::{Kind, Role, Use, selected_by};
 use crate::rewrite::wording::{object_of, plural, snake, telling};
 use crate::rules::Context;
+use crate::source::{Vocabulary, vocabulary};
 use crate::spark::Ty;
 use crate::syntax::{Node, id, string};
 
@@ -116,20 +119,15 @@ pub fn candidates<'u, 'a>(
     names.iter().filter(|it| !columns.contains(it)).map(|name| name.to_uppercase()).collect()
 }
 
+/// Words that do not say what is measured.
+static FAINT: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "idx index value val count cnt type prev curr previous current days_between months_between",
+    )
+});
+
 fn is_faint(column: &str) -> bool {
-    column.len() < 3
-        || matches!(
-            column.trim_end_matches("_length"),
-            "idx"
-                | "index"
-                | "value"
-                | "val"
-                | "count"
-                | "cnt"
-                | "type"
-                | "days_between"
-                | "months_between"
-        )
+    column.len() < 3 || FAINT.contains(column.trim_end_matches("_length"))
 }
 
 /// Whether two thresholds enclose values, the one that they must exceed being the smaller.

@@ -48,3 +48,24 @@ def never_returned(loans, returns):
     )
 
     return loans_without_returns.groupBy("l.branch").count().orderBy("count")
+
+
+class Report:
+    def build(self, fees, members):
+        # Everything that is owed.
+        loans_with_members_and_fees = (
+            # The ledger, as stored:
+            self.read_loans()
+            .join(members, "member_id")
+            .join(fees, "fee_id")
+        )
+
+        return (
+            loans_with_members_and_fees
+            # One row for each branch:
+            .groupBy("branch")
+            .agg(F.sum("fee").alias("owed"))
+            # Largest first:
+            .orderBy(F.desc("owed"))
+            .limit(10)
+        )

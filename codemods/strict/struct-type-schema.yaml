@@ -14,6 +14,15 @@ examples:
     after: |
       SCHEMA = "id BIGINT NOT NULL, name STRING"
       riders = spark.read.schema(SCHEMA).csv(path)
+  - about: An import under a condition
+    before: |
+      if HAS_SPARK:
+          from pyspark.sql import types as T
+
+          riders = spark.read.schema(T.StructType([T.StructField("id", T.LongType())])).csv(path)
+    after: |
+      if HAS_SPARK:
+          riders = spark.read.schema("id BIGINT").csv(path)
 leaves:
   - because: Its fields are computed.
     code: |

@@ -25,3 +25,10 @@ leaves:
   - because: The test only guards the value against missing input.
     code: |
       books = books.withColumn("lead", F.when(F.size("authors") > 0, F.upper(F.col("authors")[0])))
+  - because: The branches cover every value but null.
+    code: |
+      loans = loans.withColumn("late", F.when(F.col("days") > limit, "yes").when(F.col("days") <= limit, "no"))
+  - because: A filter keeps only the rows that match a branch.
+    code: |
+      loans = loans.filter(is_lost | is_late)
+      loans = loans.withColumn("fee", F.when(is_lost, 30).when(is_late, 2))

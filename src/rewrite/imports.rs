@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Rewriter;
 use crate::edit::Edit;
 use crate::semantic::{Origin, Symbol};
-use crate::syntax::NodeId;
+use crate::syntax::{NodeId, id};
 
 impl<'a> Rewriter<'a> {
     /// The imported names that the code reads.
@@ -37,13 +37,17 @@ impl<'a> Rewriter<'a> {
         let by_statement = unused
             .flat_map(|symbol| self.imports_of(symbol).map(|node| (node, symbol.name)))
             .into_group_map();
-        // An import in a block may be a probe, or all that the block holds.
-        let is_in_block = |node| {
-            self.parent(node).and_then(|it| it.stmt()).is_some_and(|it| !it.is_function_def_stmt())
+        // An import under `try` may be a probe, and a block of imports must not end up empty.
+        let must_stay = |node| match self.parent(node).and_then(|it| it.stmt()) {
+            None | Some(Stmt::FunctionDef(_)) => false,
+            Some(Stmt::If(_)) => {
+                self.block(self.statement(node)).0.iter().all(|it| !aliases(it).is_empty())
+            }
+            Some(_) => true,
         };
         let in_order = by_statement
             .into_iter()
-            .filter(|(node, _)| !is_in_block(*node))
+            .filter(|(node, _)| !must_stay(*node))
             .sorted_by_key(|(node, _)| *node);
         in_order
             .flat_map(|(node, names)| {
@@ -79,7 +83,12 @@ impl<'a> Rewriter<'a> {
         if let Some(comment) = self.trailing_comment(stmt.end()) {
             return Some(Edit::delete(TextRange::new(stmt.start(), comment.start())));
         }
-        Some(Edit::delete(self.lines_to_delete(stmt.range())))
+        let lines = self.lines_to_delete(stmt.range());
+        // A block does not open with a blank line.
+        let opens_block = self.block(stmt).1 == 0 && self.parent(id(stmt)).is_some();
+        let blanks =
+            self.text[lines.end().into()..].bytes().take_while(|it| opens_block && *it == b'\n');
+        Some(Edit::delete(lines.add_end((blanks.count() as u32).into())))
     }
 
     /// The lines of `code`, and enough blank ones that those on its two sides do not add up.

@@ -13,7 +13,7 @@ fn comments_inside_and_above_a_rewrite_survive() {
     let text = "# above\ntop = (\n    # root\n    loans.dropna()  # a\n    .distinct()\n    # b\n    .join(members, \"id\")  # noqa: X1\n    .groupBy(\"branch\").count()\n    .limit(9)\n)  # end\n";
     let fixed = fixed("long-chain", text);
     for kept in [
-        "# above\n# root\n",
+        "# above\nnon_null_loans = (\n    # root\n    loans\n",
         ".dropna()  # a\n",
         "# b\nloans_with_members",
         "\"id\")  # noqa: X1\n",

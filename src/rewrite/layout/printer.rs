@@ -181,10 +181,11 @@ impl<'p> Printer<'p> {
         opening.is_some() && closes_itself && !would_chain && !is_compound && !was_chained
     }
 
-    /// Whether the start of a chain is a value, rather than a module whose function comes next.
+    /// Whether the start of a chain is a value, rather than the owner of the function that comes next.
     fn stands_alone(&self, root: &[Item]) -> bool {
+        let is_self = matches!(root, [only] if matches!(only.text, "self" | "cls"));
         root.iter().any(Item::is_group)
-            || !root.first().is_some_and(|it| (self.layout.is_module)(it.text))
+            || !is_self && !root.first().is_some_and(|it| (self.layout.is_module)(it.text))
     }
 
     /// Puts parentheses around a value, and breaks it inside them.

@@ -56,11 +56,24 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
     let filters_on = |step: SparkCall<'a>, column: &Text| {
         step.argument("condition").is_some_and(|it| cx.reads(it, &Env::default()).may_read(column))
     };
-    let Some(step) = cx.consumer(chain) else { return branches.iter().all(passes_nulls) };
+    let tests = branches.iter().map(|(test, _)| *test);
+    if branches.iter().all(passes_nulls)
+        || tests.clone().tuple_windows().any(|(a, b)| are_opposites(cx, a, b))
+    {
+        return true;
+    }
+    let Some(step) = cx.consumer(chain) else { return false };
     let tested = branches.iter().flat_map(|(test, _)| cx.reads(test, &Env::default()).columns);
     let tested = tested.map(|(name, _)| name).all_equal_value().ok().filter(|_| branches.len() > 1);
     let written = step.argument("colName").and_then(|it| cx.evaluate(it, &Env::default()).text());
-    branches.iter().all(passes_nulls)
+    let admits_only_branches = |filter: SparkCall<'a>| {
+        let condition = filter
+            .argument("condition")
+            .filter(|it| it.as_bin_op_expr().is_some_and(|it| it.op == Operator::BitOr));
+        condition
+            .is_some_and(|it| tests.clone().all(|test| cx.source(it).contains(cx.source(test))))
+    };
+    cx.lineage(step.receiver).take(NEARBY).any(admits_only_branches)
         || tested.is_some_and(|column| {
             cx.lineage(step.receiver).take(NEARBY).any(|it| filters_on(it, &column))
         })
@@ -80,6 +93,22 @@ fn is_guard<'a>(cx: &Context<'a>, test: &'a Expr) -> bool {
                 && matches!(it.ops[0], CmpOp::Gt | CmpOp::NotEq)
                 && cx.source(&it.comparators[0]) == "0"
         }
+        Expr::UnaryOp(it) => cx.called_name(&it.operand) == Some("isNull"),
         _ => cx.called_name(test) == Some("isNotNull"),
     }
+}
+
+/// `day < 10` and `day >= 10` leave only a null, whatever guards stand beside them.
+fn are_opposites<'a>(cx: &Context<'a>, a: &'a Expr, b: &'a Expr) -> bool {
+    let [a, b] = [a, b].map(|test| match test {
+        Expr::BinOp(it) if it.op == Operator::BitAnd && is_guard(cx, &it.left) => {
+            it.right.as_compare_expr()
+        }
+        _ => test.as_compare_expr(),
+    });
+    a.zip(b).is_some_and(|(a, b)| {
+        a.ops[0].negate() == b.ops[0]
+            && cx.source(&*a.left) == cx.source(&*b.left)
+            && cx.source(&a.comparators[0]) == cx.source(&b.comparators[0])
+    })
 }

@@ -7,6 +7,7 @@ use super::operands;
 use crate::rewrite::wording::{singular, snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
+use crate::syntax::id;
 
 /// One name for two tests of a column that make one thought, or for a negated test for null.
 pub fn compound<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<String> {
@@ -128,6 +129,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "1", _) if column.starts_with("is_") || column.starts_with("has_") => {
             vec![column]
         }
+        (CmpOp::Eq, "1", _) if is_code(cx, clause) => vec![format!("{column}_is_one")],
         (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)
@@ -189,4 +191,12 @@ fn shared_ending(a: &str, b: &str) -> Option<String> {
         .collect_vec();
     let is_most = shared.len() + 1 >= a.split('_').count().max(b.split('_').count());
     (is_most && !shared.is_empty()).then(|| shared.iter().rev().join("_"))
+}
+
+/// A column that its statement compares with other values too is no flag.
+fn is_code<'a>(cx: &Context<'a>, clause: &'a Expr) -> bool {
+    let mut others = cx
+        .exprs_in(cx.statement(id(clause)))
+        .filter(|it| it.is_compare_expr() && cx.source(*it) != cx.source(clause));
+    others.any(|it| tested(cx, it) == tested(cx, clause))
 }

@@ -51,17 +51,25 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     let opening = cx.comments_above(last.start()).take_while(|it| line.contains(it.start())).last();
     let start =
         opening.filter(|_| cx.starts_line(last.start())).map_or(last.start(), |it| it.start());
-    let mut draft = cx.loose_comments(TextRange::new(start, last.start()), &[]);
+    // A comment above the root is about the root, so it stays there.
+    let opening = cx.loose_comments(TextRange::new(start, last.start()), &[]);
     let mut root = root_text(cx, chain);
+    if !opening.is_empty() {
+        root = format!("\n{opening}{root}");
+    }
+    let mut draft = String::new();
     for (index, stage) in stages.iter().enumerate() {
         let is_last = index + 1 == stages.len();
         let mut links = stage.iter().map(|step| Link::to(cx, step)).collect_vec();
         if index > 0 {
             links[0].trailing = None;
-            // A comment that opens a stage describes it; a call that was commented out does not.
-            let is_prose =
-                |comment: &&str| !comment.trim_start_matches(['#', ' ']).starts_with('.');
-            if (is_whole_value || !is_last) && links[0].above.iter().all(is_prose) {
+            // A comment that opens a stage describes it, unless it is a call that was commented
+            // out, a divider, or the first of several headings.
+            let is_prose = |comment: &&str| {
+                !comment.trim_start_matches(['#', ' ']).starts_with(['.', '-', '='])
+            };
+            let is_only = links[1..].iter().all(|it| it.above.is_empty());
+            if (is_whole_value || !is_last) && is_only && links[0].above.iter().all(is_prose) {
                 draft.extend(links[0].above.drain(..).flat_map(|comment| [comment, "\n"]));
             }
         }

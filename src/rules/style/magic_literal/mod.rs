@@ -124,11 +124,12 @@ fn share_among_columns(uses: &mut [Use]) {
 }
 
 /// `is_under_16 = age < 16` has named its number.
-fn is_spelled_out(cx: &Context, literal: &Use) -> bool {
-    let name = cx
+fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let variable = cx
         .target_name(id(literal.condition))
         .filter(|_| cx.parent_expr(literal.condition).is_none());
-    name.is_some_and(|it| it.split('_').any(|word| word == literal.value))
+    let column = cx.consumer(literal.condition).and_then(|it| string(it.argument("colName")?));
+    variable.or(column).is_some_and(|it| it.split('_').any(|word| word == literal.value))
 }
 
 /// `when(day < 10, concat("0", day))` pads; it is no business rule.

@@ -80,7 +80,8 @@ pub fn candidates<'u, 'a>(
         let is_shared = group.iter().all(|it| contexts(it)[index] == word);
         let is_own = rivals.len() < 50
             && rivals.iter().filter(|it| contexts(it[0])[index] == word).count() == 1;
-        let word = word.filter(|_| is_shared && is_own)?;
+        // The `s` of `accounts_s` means nothing at the top of the file.
+        let word = word.filter(|it| is_shared && is_own && it.split('_').all(|it| it.len() > 1))?;
         let rest = plain
             .split('_')
             .filter(|part| !word.split('_').any(|it| it == *part || it == plural(part)))

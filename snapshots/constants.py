@@ -42,6 +42,12 @@ def limits(members):
     members = members.withColumn("visits", F.when(F.col("visits") > MAX_VISITS, MAX_VISITS).otherwise(F.col("visits")))
     members = members.withColumn("kind", F.when((F.col("sex") == 2) & F.col("expecting"), "maternity").otherwise("other"))
     return members.filter(F.col("n") > 5)
+
+
+def suppressed(counts):
+    return counts.filter(F.col("n") >= 6).filter(F.col("total") - F.col("n") >= 6)
 # left at 33: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 43: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 44: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
+use rustc_hash::FxHashSet;
 
 use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::shared_words;
@@ -83,10 +84,22 @@ pub fn check(cx: &Context) {
         .iter()
         .into_group_map_by(|group| (&group[0].subject, group[0].kind, group[0].role.family()));
 
-    for group in &groups {
+    let names = groups.iter().map(|group| {
         let first = group[0];
-        let rivals = &rivals[&(&first.subject, first.kind, first.role.family())];
-        let constant = cx.fresh(naming::candidates(cx, group, rivals), MODULE);
+        naming::candidates(cx, group, &rivals[&(&first.subject, first.kind, first.role.family())])
+    });
+    let names = names.collect_vec();
+    // A value that stays beside its constant would not change with it.
+    let site = |it: &Use| (id(cx.statement(id(it.condition))), it.value.clone());
+    let nameless = groups.iter().zip(&names).filter(|(_, it)| it.is_empty()).flat_map(|(it, _)| it);
+    let left: FxHashSet<_> = nameless.map(|it| site(it)).collect();
+
+    for (group, mut names) in groups.iter().zip(names) {
+        let first = group[0];
+        if group.iter().any(|it| left.contains(&site(it))) {
+            names.clear();
+        }
+        let constant = cx.fresh(names, MODULE);
         let shown = if first.kind == Kind::List {
             "a list of values".into()
         } else {

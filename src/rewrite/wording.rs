@@ -53,6 +53,10 @@ pub fn is_tidying(function: &str) -> bool {
     TRANSPARENT.contains(function) || matches!(function, "regexp_replace" | "translate" | "initcap")
 }
 
+pub fn is_flag(name: &str) -> bool {
+    name.starts_with("is_") || name.starts_with("has_")
+}
+
 /// The lower-case words of an identifier or a phrase, joined: `orderID` is `order_id`.
 pub fn snake(text: &str) -> String {
     let (mut name, mut before) = (String::with_capacity(text.len() + 4), ' ');
@@ -194,7 +198,7 @@ pub fn shared_words(names: &[String]) -> Option<String> {
 
 /// One name for several columns of a kind: `bins`, or `price` for `price` and `price_lag`.
 pub fn family(names: &[String]) -> Option<String> {
-    if names.len() > 1 && names.iter().all(|it| it.starts_with("is_") || it.starts_with("has_")) {
+    if names.len() > 1 && names.iter().all(|it| is_flag(it)) {
         return Some("flags".into());
     }
     let shared = shared_words(names)?;

@@ -3,6 +3,7 @@
 use ruff_python_ast::Expr;
 
 use super::{Env, Model, SparkCall, Value};
+use crate::source::is_word;
 use crate::spark::{Ty, Work, same_column};
 
 impl<'a> Model<'a> {
@@ -158,7 +159,7 @@ pub(super) fn ddl_fields(ddl: &str) -> Option<Vec<(String, String)>> {
     });
     let names = fields.map(|field| {
         let (name, ty) = field.trim().split_once([' ', ':'])?;
-        name.chars().all(|c| c.is_alphanumeric() || c == '_').then(|| {
+        name.chars().all(is_word).then(|| {
             (name.to_string(), ty.to_lowercase().replace("not null", "").trim().to_string())
         })
     });

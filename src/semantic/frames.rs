@@ -1,10 +1,10 @@
 //! Facts about joins, windows and transform functions.
 
-use ruff_python_ast::{Expr, NodeKind, Stmt, StmtFunctionDef};
+use ruff_python_ast::{Expr, NodeKind, StmtFunctionDef};
 
 use super::{MODULE, Model, Origin, SparkCall};
 use crate::spark::{Ty, Work};
-use crate::syntax::{Node, id};
+use crate::syntax::id;
 
 /// A function that takes a DataFrame and returns one.
 pub struct Transform<'a> {
@@ -120,13 +120,14 @@ impl<'a> Model<'a> {
         self.exprs_of(Ty::Types).filter(|it| self.call_of(it).is_some()).filter(is_struct)
     }
 
+    pub fn functions(&self) -> impl Iterator<Item = &'a StmtFunctionDef> {
+        self.nodes_of(NodeKind::StmtFunctionDef).filter_map(|it| it.stmt()?.as_function_def_stmt())
+    }
+
     pub fn transforms(&self) -> Vec<Transform<'a>> {
-        let functions = self
-            .nodes_of(NodeKind::StmtFunctionDef)
-            .filter_map(Node::stmt)
-            .filter_map(Stmt::as_function_def_stmt);
-        let transforms =
-            functions.map(|function| Transform { function, results: self.results_of(function) });
+        let transforms = self
+            .functions()
+            .map(|function| Transform { function, results: self.results_of(function) });
         let is_parameter = |it: &'a Expr| {
             self.ty(it) == Ty::DataFrame
                 && self.reaching(it).iter().any(|it| matches!(it.origin, Origin::Parameter(_)))

@@ -10,6 +10,7 @@ mod flow;
 mod frames;
 mod infer;
 mod mutation;
+mod origins;
 mod purity;
 mod reads;
 mod runs;

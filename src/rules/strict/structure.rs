@@ -1,6 +1,5 @@
 //! `mixed-io-transform` and `project-layout`: keeping logic apart from where data lives.
 
-use ruff_python_ast::{NodeKind, Stmt};
 use ruff_text_size::TextRange;
 
 use crate::rules::Context;
@@ -8,11 +7,9 @@ use crate::spark::Work;
 use crate::syntax::id;
 
 pub fn mixed_io(cx: &Context) {
-    let functions = cx
-        .nodes_of(NodeKind::StmtFunctionDef)
-        .filter_map(|it| it.stmt().and_then(Stmt::as_function_def_stmt));
     // A pipeline's decorated function has to read what it transforms.
-    for function in functions
+    for function in cx
+        .functions()
         .filter(|it| it.decorator_list.iter().all(|it| !cx.source(it).contains(['(', '.'])))
     {
         let calls: Vec<_> =

@@ -73,10 +73,10 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
         condition
             .is_some_and(|it| tests.clone().all(|test| cx.source(it).contains(cx.source(test))))
     };
-    cx.lineage(step.receiver).take(NEARBY).any(admits_only_branches)
-        || tested.is_some_and(|column| {
-            cx.lineage(step.receiver).take(NEARBY).any(|it| filters_on(it, &column))
-        })
+    let filters_on_tested = |step| tested.as_ref().is_some_and(|column| filters_on(step, column));
+    cx.lineage(step.receiver)
+        .take(NEARBY)
+        .any(|it| admits_only_branches(it) || filters_on_tested(it))
         || written
             .zip(cx.next_call(step.expr))
             .is_some_and(|(column, next)| filters_on(next, &column))

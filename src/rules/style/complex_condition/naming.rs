@@ -4,7 +4,7 @@ use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Operator};
 
 use super::operands;
-use crate::rewrite::wording::{singular, snake, telling};
+use crate::rewrite::wording::{is_flag, singular, snake, telling};
 use crate::rules::Context;
 use crate::spark::Ty;
 use crate::syntax::id;
@@ -60,11 +60,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
             .filter(|it| it.starts_with(char::is_alphabetic) && (2..24).contains(&it.len()))
     };
     let flag = |column: &str| {
-        if column.starts_with("is_") || column.starts_with("has_") {
-            column.to_string()
-        } else {
-            format!("is_{column}")
-        }
+        if is_flag(column) { column.to_string() } else { format!("is_{column}") }
     };
     if let Some(column) = cx.column_name(clause).and(cx.measure_of(clause)) {
         return vec![flag(&column), format!("{column}_is_set")];
@@ -117,8 +113,8 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
     let other = (cx.ty(right) == Ty::Column && cx.literal_in(right).is_none())
         .then(|| cx.measure_of(right))
         .flatten();
-    let is_date =
-        cx.string_value(cx.literal_in(right).unwrap_or(right)).is_some() || column.contains("date");
+    let value = cx.literal_in(right).unwrap_or(right);
+    let is_date = cx.string_value(value).is_some() || column.contains("date");
     let bound =
         other.clone().unwrap_or_else(|| if is_date { "cutoff" } else { "threshold" }.to_string());
     match (comparison.ops[0], cx.source(right), word(right)) {
@@ -126,15 +122,14 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "False", _) => vec![format!("{column}_is_false")],
         (CmpOp::NotEq, "0", _) => vec![format!("{column}_is_nonzero")],
         (CmpOp::Eq, "0", _) => vec![format!("{column}_is_zero")],
-        (CmpOp::Eq, "1", _) if column.starts_with("is_") || column.starts_with("has_") => {
+        (CmpOp::Eq, "1", _) if is_flag(&column) => {
             vec![column]
         }
         (CmpOp::Eq, "1", _) if is_code(cx, clause) => vec![format!("{column}_is_one")],
         (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)
-            if cx.literal_in(right).unwrap_or(right).is_literal_expr()
-                || cx.string_value(right).is_some() =>
+            if value.is_literal_expr() || cx.string_value(right).is_some() =>
         {
             Vec::new()
         }
@@ -153,11 +148,9 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
                 .collect()
         }
         (CmpOp::Eq, ..)
-            if other.as_ref().is_some_and(|it| shared_ending(it, &column).is_some()) =>
+            if let Some(shared) = other.as_ref().and_then(|it| shared_ending(it, &column)) =>
         {
-            Vec::from_iter(
-                other.and_then(|it| shared_ending(&it, &column)).map(|it| format!("same_{it}")),
-            )
+            vec![format!("same_{shared}")]
         }
         (CmpOp::Eq, ..) => vec![
             other

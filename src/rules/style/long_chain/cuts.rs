@@ -108,17 +108,19 @@ pub fn stages<'a>(
     };
     // Between two derivations, only a comment or a dependency explains a cut.
     let is_arbitrary = |at: &usize| {
-        let gap = TextRange::new(steps[at - 1].expr.end(), steps[*at].name.start());
         steps[at - 1..=*at].iter().all(|it| it.member.work == Work::Derive)
-            && cx.comments_in(gap).is_empty()
+            && cx.comments_in(gap_before(steps, *at)).is_empty()
             && seams[*at] > 0
     };
     (stages[1..].iter().map(|it| it.start).filter(is_arbitrary).count() < 2).then_some(stages)
 }
 
+fn gap_before(steps: &[SparkCall], at: usize) -> TextRange {
+    TextRange::new(steps[at - 1].expr.end(), steps[at].name.start())
+}
+
 fn has_heading(cx: &Context, steps: &[SparkCall], at: usize) -> bool {
-    let gap = TextRange::new(steps[at - 1].expr.end(), steps[at].name.start());
-    cx.comments_in(gap).iter().any(|it| cx.starts_line(it.start()))
+    cx.comments_in(gap_before(steps, at)).iter().any(|it| cx.starts_line(it.start()))
 }
 
 fn is_bookkeeping(step: &SparkCall) -> bool {

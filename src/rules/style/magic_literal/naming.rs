@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr};
 
-use super::{Kind, Role, Use, selected_by};
+use super::uses::{Kind, Role, Use, selected_by, unwrapped};
 use crate::rewrite::wording::{object_of, plural, snake, telling};
 use crate::rules::Context;
 use crate::source::{Vocabulary, vocabulary};
@@ -160,7 +160,7 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
         };
         let text = |index: usize| {
             let value = call.arguments.args.get(index)?;
-            string(super::unwrapped(cx, value))
+            string(unwrapped(cx, value))
                 .filter(|it| it.starts_with(char::is_alphabetic) && !it.contains(['<', '>', '+']))
                 .and_then(telling)
         };

@@ -1,0 +1,211 @@
+//! The literals in conditions that want a name.
+
+use std::cell::OnceCell;
+
+use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
+use ruff_text_size::{Ranged, TextRange};
+
+use crate::rules::Context;
+use crate::spark::Ty;
+use crate::syntax::{id, number, string};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Number,
+    Date,
+    Text,
+    List,
+}
+
+/// What the condition asks of the column, given the literal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Above,
+    Below,
+    Equal,
+    Unequal,
+    From,
+    To,
+}
+
+pub struct Use<'a> {
+    /// The literal, or the arguments of an `isin` that takes its values one by one.
+    pub range: TextRange,
+    pub condition: &'a Expr,
+    pub kind: Kind,
+    pub role: Role,
+    /// The words for what is compared.
+    pub subject: Option<String>,
+    /// The literal's value, spelled alike whatever its quotes and spacing.
+    pub value: String,
+    /// Words for what its condition is for.
+    pub contexts: OnceCell<[Option<String>; 4]>,
+}
+
+pub fn all<'a>(cx: &Context<'a>) -> Vec<Use<'a>> {
+    let is_explained = |it: &Use<'a>| {
+        is_padding(cx, it)
+            || is_bounds_check(cx, it)
+            || is_exploring(cx, it)
+            || is_spelled_out(cx, it)
+    };
+    cx.exprs_of(Ty::Column).flat_map(|it| uses_in(cx, it)).filter(|it| !is_explained(it)).collect()
+}
+
+/// `is_under_16 = age < 16` has named its number.
+fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let variable = cx
+        .target_name(id(literal.condition))
+        .filter(|_| cx.parent_expr(literal.condition).is_none());
+    let column = cx.consumer(literal.condition).and_then(|it| string(it.argument("colName")?));
+    variable.or(column).is_some_and(|it| it.split('_').any(|word| word == literal.value))
+}
+
+/// `when(day < 10, concat("0", day))` pads; it is no business rule.
+fn is_padding(cx: &Context, literal: &Use) -> bool {
+    let outer = cx.parent_expr(literal.condition).filter(|_| literal.value == "10");
+    outer.is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
+}
+
+/// `when(size(parts) > 2, parts[2])` guards an index.
+fn is_bounds_check<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let measured = literal.condition.as_compare_expr().and_then(|it| cx.function_call(&it.left));
+    let array = measured.filter(|(it, _)| it.name == "size").and_then(|(_, it)| it.args.first());
+    array
+        .zip(selected_by(cx, literal.condition))
+        .is_some_and(|(array, result)| cx.mentions_column(result, array))
+}
+
+/// A notebook's look at some rows is thrown away with its output.
+fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    cx.program.is_notebook
+        && cx.consumer(literal.condition).is_some_and(|it| {
+            cx.statement(id(it.expr)).is_expr_stmt() && cx.is_only_inspected(it.expr)
+        })
+}
+
+impl Role {
+    pub fn family(self) -> Role {
+        match self {
+            Role::Below => Role::Above,
+            Role::Unequal => Role::Equal,
+            role => role,
+        }
+    }
+}
+
+fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
+    let found = |column: &'a Expr, range, (kind, value), role| Use {
+        range,
+        condition,
+        kind,
+        role,
+        subject: cx.measure_of(column),
+        value,
+        contexts: OnceCell::new(),
+    };
+    let single = |column: &'a Expr, operand: &'a Expr, role| {
+        let literal = unwrapped(cx, operand);
+        Some(found(column, literal.range(), classify(cx, literal)?, role))
+    };
+    if let Expr::Compare(comparison) = condition {
+        let ([op], [right]) = (&*comparison.ops, &*comparison.comparators) else {
+            return Vec::new();
+        };
+        let (role, mirrored) = match op {
+            CmpOp::Gt | CmpOp::GtE => (Role::Above, Role::Below),
+            CmpOp::Lt | CmpOp::LtE => (Role::Below, Role::Above),
+            CmpOp::Eq => (Role::Equal, Role::Equal),
+            _ => (Role::Unequal, Role::Unequal),
+        };
+        // `when(age > 90, 90)` caps a value, and both numbers must change together.
+        if let Some(result) =
+            capped_at(cx, condition, right).filter(|_| role.family() == Role::Above)
+        {
+            let role = if role == Role::Above { Role::To } else { Role::From };
+            return [right, result]
+                .into_iter()
+                .filter_map(|it| single(&comparison.left, it, role))
+                .collect();
+        }
+        return Vec::from_iter(
+            single(&comparison.left, right, role)
+                .or_else(|| single(right, &comparison.left, mirrored)),
+        );
+    }
+    let Some(call) = cx.spark_call(condition) else { return Vec::new() };
+    let is_negated =
+        matches!(cx.parent_expr(condition), Some(Expr::UnaryOp(it)) if it.op == UnaryOp::Invert);
+    match (call.member.name, &call.arguments.args[..]) {
+        ("between", [from, to]) => [(from, Role::From), (to, Role::To)]
+            .into_iter()
+            .filter_map(|(it, role)| single(call.receiver, it, role))
+            .collect(),
+        ("isin", arguments) => {
+            let (values, range) = match arguments {
+                [only @ Expr::List(list)] => (&list.elts[..], only.range()),
+                [only @ Expr::Set(set)] => (&set.elts[..], only.range()),
+                values => (values, call.arguments.inner_range()),
+            };
+            let spelled = values.iter().map(|it| {
+                string(it)
+                    .map(|it| format!("{it:?}"))
+                    .or_else(|| number(it).map(|_| cx.source(it).into()))
+            });
+            let list = spelled
+                .collect::<Option<Vec<_>>>()
+                .filter(|it| it.len() >= cx.option("min-list-length"));
+            let role = if is_negated { Role::Unequal } else { Role::Equal };
+            Vec::from_iter(
+                list.map(|it| found(call.receiver, range, (Kind::List, it.join(",")), role)),
+            )
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The result of the `when` that `condition` is all of, if it is `limit` again.
+fn capped_at<'a>(cx: &Context<'a>, condition: &'a Expr, limit: &'a Expr) -> Option<&'a Expr> {
+    let result = selected_by(cx, condition)?;
+    (cx.source(unwrapped(cx, result)) == cx.source(unwrapped(cx, limit))).then_some(result)
+}
+
+pub fn selected_by<'a>(cx: &Context<'a>, condition: &'a Expr) -> Option<&'a Expr> {
+    let when = cx.parent_expr(condition).filter(|it| cx.called_name(it) == Some("when"))?;
+    when.as_call_expr()?.arguments.args.get(1).filter(|it| id(*it) != id(condition))
+}
+
+/// The literal in `F.lit(literal)` or `F.to_date(F.lit(literal))`.
+pub fn unwrapped<'a>(cx: &Context<'a>, operand: &'a Expr) -> &'a Expr {
+    match cx.function_call(operand).map(|(function, it)| (function.name, &it.args[..])) {
+        Some(("lit", [literal])) => literal,
+        Some(("to_date" | "to_timestamp", [inner, ..])) if inner.is_call_expr() => {
+            unwrapped(cx, inner)
+        }
+        _ => operand,
+    }
+}
+
+fn classify(cx: &Context, literal: &Expr) -> Option<(Kind, String)> {
+    let Some(text) =
+        literal.as_string_literal_expr().filter(|it| !it.value.is_implicit_concatenated())
+    else {
+        let is_plain = match number(literal)? {
+            Number::Int(int) => matches!(int.as_u8(), Some(0 | 1)),
+            Number::Float(float) => *float == 0.0 || *float == 1.0,
+            Number::Complex { .. } => true,
+        };
+        return (!is_plain).then(|| (Kind::Number, cx.source(literal).to_string()));
+    };
+    let text = text.value.to_str();
+    let shape: String =
+        text.chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    // `"Y"` and `"true"` are as clear as any name for them.
+    let is_telling = text.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && !["yes", "no", "true", "false", "null", "none", "nan"]
+            .contains(&text.to_lowercase().as_str());
+    match shape.as_str() {
+        "0000-00-00" | "0000/00/00" => Some((Kind::Date, text.to_string())),
+        _ => is_telling.then(|| (Kind::Text, text.to_string())),
+    }
+}

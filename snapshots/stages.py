@@ -69,3 +69,15 @@ class Report:
             .orderBy(F.desc("owed"))
             .limit(10)
         )
+
+
+def namesakes(members):
+    member_pairs = members.alias("a").join(members.alias("b"), "surname")
+
+    return (
+        member_pairs
+        .filter("a.member_id != b.member_id")
+        .select("a.member_id", "surname")
+        .distinct()
+        .orderBy("surname")
+    )

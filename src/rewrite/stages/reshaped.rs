@@ -101,6 +101,9 @@ pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], stage: &[SparkCall<
     let mut phrases = Phrases::new();
     match &sides.collect_vec()[..] {
         [] => return phrases,
+        [Some(("with", _))] if is_self_join(cx, steps[0]) => {
+            phrases.push((Telling, Summary("pairs")))
+        }
         [Some((link, other))] => phrases.push((Telling, After(format!("{link}_{other}")))),
         [Some((link, first)), Some((same, second))] if link == same && first != second => {
             phrases.push((Telling, After(format!("{link}_{first}_and_{second}"))))
@@ -117,6 +120,12 @@ pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], stage: &[SparkCall<
         _ => adjective(Plain, "joined"),
     });
     phrases
+}
+
+fn is_self_join<'a>(cx: &Rewriter<'a>, join: SparkCall<'a>) -> bool {
+    let aliased =
+        |side| cx.spark_call(side).filter(|it| it.name == "alias").map(|it| cx.source(it.receiver));
+    aliased(join.receiver).is_some_and(|it| Some(it) == join.argument("other").and_then(aliased))
 }
 
 /// Whether two steps are a left join and a filter for the rows that it left null.

@@ -13,3 +13,9 @@ leaves:
   - because: Every row goes to the driver next.
     code: |
       report = days.withColumn("before", F.lag("loans").over(Window.orderBy("day"))).toPandas()
+  - because: Every row goes on to the driver, so they fit in one task.
+    code: |
+      def running_total(sales):
+          running = sales.withColumn("so_far", F.sum("amount").over(Window.orderBy("day")))
+          running.show()
+          return running.select("day", "so_far").toPandas()

@@ -15,16 +15,16 @@ leaves:
   - because: A chain that is stored may be extended later.
     code: |
       medal = F.when(is_first, "gold")
-  - because: A null only stays one.
+  - because: One branch that computes a value is the usual way to write "or else null".
     code: |
-      books = books.withColumn("tags", F.when(F.col("raw").isNotNull(), F.split("raw", ";")))
+      books = books.withColumn("isbn", F.when(F.col("code").startswith("978"), F.trim("code")))
   - because: A filter has left only the rows that the branches name.
     code: |
       size = F.col("size")
       shirts = shirts.filter(size.isin("S", "L")).withColumn("cm", F.when(size == "S", 90).when(size == "L", 110))
-  - because: The test only guards the value against missing input.
+  - because: The tests only guard the values against missing input.
     code: |
-      books = books.withColumn("lead", F.when(F.size("authors") > 0, F.upper(F.col("authors")[0])))
+      books = books.withColumn("lead", F.when(F.size("authors") > 0, F.col("authors")[0]).when(F.col("editor").isNotNull(), F.col("editor")))
   - because: The branches cover every value but null.
     code: |
       loans = loans.withColumn("late", F.when(F.col("days") > limit, "yes").when(F.col("days") <= limit, "no"))

@@ -146,10 +146,7 @@ impl<'a> Rewriter<'a> {
             };
         }
         match column {
-            Expr::Name(name) => {
-                telling(name.id.trim_end_matches("_col").trim_end_matches("_column"))
-                    .filter(|it| column_in(it).is_some())
-            }
+            Expr::Name(name) => column_in(&name.id),
             Expr::Attribute(it) => column_words(&it.attr),
             Expr::Subscript(it) if string(&it.slice).is_some() => column_words(string(&it.slice)?),
             Expr::BinOp(it) if it.op == Operator::Div && self.ty(&it.right) == Ty::Column => {

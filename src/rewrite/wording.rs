@@ -8,7 +8,7 @@ use crate::source::{Vocabulary, vocabulary};
 
 /// Words that say only that something is a DataFrame, or one of several.
 static FILLER: Vocabulary = LazyLock::new(|| {
-    vocabulary("df dfs rdd sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl")
+    vocabulary("df dfs rdd sdf ddf pdf dyf dataframe frame spark tmp temp self cls tbl udf expr")
 });
 
 /// Names that say nothing about their rows.
@@ -130,7 +130,8 @@ pub fn subject(name: &str) -> Option<String> {
                     | "clean"
             )
     };
-    let head = name.split('_').take_while(|word| !LINKS.contains(word));
+    let layer = ["_bronze", "_silver", "_gold"].iter().find_map(|it| name.strip_suffix(it));
+    let head = layer.unwrap_or(&name).split('_').take_while(|word| !LINKS.contains(word));
     telling(&head.filter(|word| !is_done(word)).join("_"))
 }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Signature, Ty, rows, variant};
 
 /// The kind of work that a call does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Work {
     Read,

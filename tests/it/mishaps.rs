@@ -51,13 +51,18 @@ fn no_quote_is_nested_in_a_formatted_string() {
 
 #[test]
 fn a_new_name_hides_no_variable() {
-    let fixed = fixed(
-        "long-chain",
-        &format!(
-            "loans_with_members = 1\ndef f(loans):\n    return loans{STEPS}, loans_with_members\n"
-        ),
+    let beside = |global| {
+        fixed(
+            "long-chain",
+            &format!("{global} = 1\ndef f(loans):\n    return loans{STEPS}, {global}\n"),
+        )
+    };
+    assert!(beside("limit").contains("    loans_with_members = "));
+    let fixed = beside("loans_with_members");
+    assert!(
+        !fixed.contains("    loans_with_members = ") && fixed.contains("    non_null_loans = "),
+        "{fixed}"
     );
-    assert!(fixed.contains("    with_members = "), "{fixed}");
 }
 
 #[test]

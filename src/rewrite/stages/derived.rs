@@ -6,9 +6,9 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::{After, Fit, Phrases, Plain, Telling, Vague, Whole, adjective};
+use super::{After, Fit, Phrase, Phrases, Plain, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
-use crate::rewrite::wording::{family, is_tidying, plural};
+use crate::rewrite::wording::{family, is_tidying, plural, singular};
 use crate::semantic::SparkCall;
 use crate::source::words;
 use crate::spark::{Function, Ty, Work, function};
@@ -83,6 +83,7 @@ impl<'a> Lineage<'a> {
             }
             let words = match step.member.work {
                 Work::Derive => written[first..].iter().flat_map(|it| it.reads.clone()).collect(),
+                Work::Select if !lists_columns(cx, *step) => vec![EVERYTHING],
                 _ => step.arguments.args.iter().flat_map(|it| mentions(cx, it)).collect(),
             };
             mentioned.push((step.member.work, words));
@@ -105,24 +106,43 @@ impl<'a> Lineage<'a> {
         &self.written[first..end]
     }
 
+    /// How many columns the steps write.
+    pub fn count(&self, steps: &Range<usize>) -> usize {
+        self.written_by(steps).iter().unique_by(|it| it.key).count()
+    }
+
+    pub fn leaves_columns(&self, stage: &Range<usize>) -> bool {
+        self.picks(stage).is_none() && !self.kept(stage).is_empty()
+    }
+
+    /// The name of a stage that ends by ranking its rows and keeping some.
+    pub fn picks(&self, stage: &Range<usize>) -> Option<(Fit, Phrase)> {
+        let last = self.written_by(stage).last()?;
+        (last.change == Change::Rank
+            && self.is_read(last, last.step + 1..stage.end, &[Work::Filter]))
+        .then(|| adjective(Telling, "top_ranked"))
+    }
+
+    /// The columns that a stage writes and hands on.
+    fn kept(&self, stage: &Range<usize>) -> Vec<&Written<'a>> {
+        let is_dropped = |column: &Written| {
+            self.steps[column.step + 1..stage.end].iter().any(|(work, words)| match work {
+                Work::Drop => column.is_in(words),
+                Work::Select => !column.is_in(words) && !words.contains(&EVERYTHING),
+                _ => false,
+            })
+        };
+        // A column's first write says whether it is new, unless a later one multiplies the rows.
+        let written =
+            self.written_by(stage).iter().sorted_by_key(|it| it.change != Change::Explode);
+        let kept = written.unique_by(|it| it.key).filter(|it| !is_dropped(it));
+        kept.sorted_by_key(|it| it.step).collect()
+    }
+
     pub fn phrases(&self, stage: Range<usize>) -> Phrases {
         let written = self.written_by(&stage);
-        let rest = |column: &Written| column.step + 1..stage.end;
-        let is_picked =
-            |it: &Written| it.change == Change::Rank && self.is_read(it, rest(it), &[Work::Filter]);
-        if written.last().is_some_and(is_picked) {
-            return vec![adjective(Telling, "top_ranked")];
-        }
-        // A column's first write says whether it is new, unless a later one multiplies the rows.
-        let by_change = written.iter().sorted_by_key(|it| it.change != Change::Explode);
-        let kept = by_change
-            .unique_by(|it| it.key)
-            .filter(|it| !it.key.starts_with('_') && !self.is_read(it, rest(it), &[Work::Drop]));
-        let (changed, added): (Vec<_>, Vec<_>) =
-            kept.sorted_by_key(|it| it.step).partition(|it| it.is_in_place());
-        if changed.is_empty() && added.is_empty() {
-            return Phrases::new();
-        }
+        let kept = self.kept(&stage).into_iter().filter(|it| !it.key.starts_with('_'));
+        let (changed, added): (Vec<_>, Vec<_>) = kept.partition(|it| it.is_in_place());
         let feeds = |column: &Written| {
             written
                 .iter()
@@ -138,36 +158,43 @@ impl<'a> Lineage<'a> {
         let renames =
             self.steps[stage.clone()].iter().filter(|(work, _)| *work == Work::Rename).count();
 
-        let mut phrases = Phrases::new();
-        if !changed.is_empty() && changed.len() + renames > 2 * results.len() {
-            phrases.extend(updates(&changed, renames));
+        let computed =
+            results.iter().copied().filter(|it| it.change != Change::Constant).collect_vec();
+        if changed.len() + renames > computed.len() + results.len() {
+            return updates(&changed, renames);
         }
         // A `select` that lists many columns is not about the one or two that it computes.
-        let is_incidental = |it: &&Written| it.change != Change::Explode && it.siblings > 3;
-        let fit = match results.len() {
-            _ if !results.is_empty() && results.iter().all(is_incidental) => Vague,
-            count if count < changed.len() => Plain,
-            _ => Telling,
-        };
-        phrases.extend(additions(&results, fit));
+        if results.iter().all(|it| it.change != Change::Explode && it.siblings > 3) {
+            return Phrases::new();
+        }
+        let fit = if results.len() < changed.len() { Plain } else { Telling };
+        let mut phrases = additions(&results, fit);
         let all = labels(&added).unwrap_or_default();
         phrases.extend(family(&all).map(|it| (fit, After(format!("with_{it}")))));
         // Of several results, those that later steps work with are the point; constants never are.
         let uses = [Work::Filter, Work::Derive, Work::Join, Work::Group, Work::Aggregate];
-        let used = results.iter().copied().filter(|it| self.is_read(it, later.clone(), &uses));
-        let computed = results.iter().copied().filter(|it| it.change != Change::Constant);
-        for main in [used.collect_vec(), computed.collect_vec()] {
-            if results.len() <= 2 * main.len() + 1 {
-                phrases.extend(additions(&main, fit.max(Plain)));
+        let used = computed.iter().copied().filter(|it| self.is_read(it, later.clone(), &uses));
+        for main in [used.collect_vec(), computed] {
+            if results.len() <= 2 * main.len() {
+                phrases.extend(additions(&main, Plain));
             }
         }
-        phrases.push(adjective(Vague, "enriched"));
         phrases
     }
 }
 
+/// What a step mentions when its columns are not spelled out.
+const EVERYTHING: &str = "*";
+
 /// How many steps after a stage may show what it was for.
 const LOOKAHEAD: usize = 10;
+
+fn lists_columns<'a>(cx: &Rewriter<'a>, select: SparkCall<'a>) -> bool {
+    let is_named = |item: &'a Expr| cx.output_name(item).is_some_and(|it| !it.ends_with('*'));
+    let is_inline =
+        !select.arguments.args.iter().any(|it| it.is_name_expr() || it.is_starred_expr());
+    is_inline && cx.items_of(select).is_some_and(|it| it.iter().all(is_named))
+}
 
 fn labels(columns: &[&Written]) -> Option<Vec<String>> {
     columns.iter().map(|it| it.label.clone()).collect()
@@ -178,8 +205,9 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let all = |change| !columns.is_empty() && columns.iter().all(|it| it.change == change);
     let mut phrases = match labels(columns).as_deref() {
         Some([one]) if all(Change::Explode) => {
-            let items = if one.matches('_').count() < 2 { plural(one) } else { one.clone() };
-            vec![(fit, Whole(format!("exploded_{items}")))]
+            let is_short = one.matches('_').count() < 2;
+            let items = is_short.then(|| (fit, Whole(format!("exploded_{}", plural(one)))));
+            [(fit, After(format!("per_{}", singular(one))))].into_iter().chain(items).collect()
         }
         Some([one]) => match one.strip_prefix("is_") {
             Some(quality) => vec![with(fit, &format!("{quality}_flag"))],
@@ -188,7 +216,11 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
         Some(several) => {
             let listed = several.split_last().filter(|_| several.len() <= 3);
             let listed = listed.map(|(last, rest)| format!("{}_and_{last}", rest.join("_")));
-            let listed = listed.filter(|it| it.split('_').count() <= 5 && it.len() <= 28);
+            // Three names run together unless each is a word.
+            let most = if several.len() == 2 { 5 } else { 4 };
+            let listed = listed.filter(|it| it.split('_').count() <= most && it.len() <= 28);
+            // An `explode` among them changes what a row is, which a list would hide.
+            let listed = listed.filter(|_| columns.iter().all(|it| it.change != Change::Explode));
             family(several).into_iter().chain(listed).map(|it| with(fit, &it)).collect()
         }
         None => Phrases::new(),
@@ -196,7 +228,7 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let word =
         [(Change::Explode, "exploded"), (Change::Rank, "ranked")].into_iter().find(|it| all(it.0));
     phrases.splice(0..0, word.filter(|it| it.0 == Change::Rank).map(|it| adjective(fit, it.1)));
-    phrases.extend(word.map(|it| adjective(fit, it.1)));
+    phrases.extend(word.map(|it| adjective(Plain, it.1)));
     phrases
 }
 
@@ -208,6 +240,7 @@ fn updates(columns: &[&Written], renames: usize) -> Phrases {
     };
     match columns {
         _ if renames > 1 => vec![adjective(Telling, "standardized")],
+        [] => Phrases::new(),
         _ if columns.iter().all(|it| it.change == Change::Cast) => {
             vec![adjective(Telling, "typed")]
         }

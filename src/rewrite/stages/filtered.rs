@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr, Operator, UnaryOp};
 
-use super::{After, Before, Phrase, Phrases, Plain, Telling, adjective};
+use super::{Before, Having, Phrase, Phrases, Plain, Telling, adjective};
 use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{snake, telling};
 use crate::semantic::SparkCall;
@@ -37,7 +37,7 @@ pub fn phrases<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], more_follow: bool
     let mut phrases = Phrases::new();
     if present.len() == count && count > 0 {
         let are_named = count <= 2 && present.iter().all(|it| !it.is_empty());
-        let named = are_named.then(|| After(format!("with_{}", present.join("_and_"))));
+        let named = are_named.then(|| Having(format!("with_{}", present.join("_and_"))));
         phrases
             .extend(named.into_iter().chain([Before("non_null".into())]).map(|it| (Telling, it)));
     }
@@ -70,14 +70,14 @@ fn clause<'a>(cx: &Rewriter<'a>, condition: &'a Expr) -> Option<Clause> {
         let column = cx.column_label(call.receiver);
         Some(match (call.member.name == "isNull") == is_negated {
             true => Clause::Has(column.unwrap_or_default()),
-            false => Clause::Limit(After(format!("without_{}", column?))),
+            false => Clause::Limit(Having(format!("without_{}", column?))),
         })
     };
     match condition {
         Expr::Compare(it) => {
             let (column, value) = (cx.column_label(&it.left)?, &it.comparators[0]);
             let value = cx.literal_in(value).unwrap_or(value);
-            let limit = |words: String| Some(Clause::Limit(After(words)));
+            let limit = |words: String| Some(Clause::Limit(Having(words)));
             match (it.ops[0], cx.source(value)) {
                 (CmpOp::Eq, "True" | "1") => flag(&column),
                 (CmpOp::Eq, _) => kind(&cx.string_value(value)?),
@@ -104,7 +104,7 @@ fn sql_clause(sql: &str) -> Option<Clause> {
 fn flag(column: &str) -> Option<Clause> {
     match column.split_once('_')? {
         ("is", quality) if !quality.contains('_') => Some(Clause::Kind(Before(quality.into()))),
-        ("has", thing) => Some(Clause::Kind(After(format!("with_{thing}")))),
+        ("has", thing) => Some(Clause::Kind(Having(format!("with_{thing}")))),
         _ => None,
     }
 }

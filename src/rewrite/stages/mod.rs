@@ -3,22 +3,24 @@
 mod derived;
 mod filtered;
 mod reshaped;
+mod rows;
 
 use std::ops::Range;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use ruff_python_ast::Expr;
 
-use super::wording::{object_of, singular, subject, telling};
+use super::wording::singular;
 use crate::rewrite::Rewriter;
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::Work;
 use crate::syntax::id;
 use derived::Lineage;
 pub use reshaped::picks_unmatched;
+use rows::Rows;
 
 /// A longer name drops its subject.
-const COMFORTABLE_LENGTH: usize = 38;
+const COMFORTABLE_LENGTH: usize = 40;
 
 /// How well a name describes its stage.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,8 +29,14 @@ pub enum Fit {
     Telling,
     /// It gives the kind of work, or the main part of it: `filtered_loans`.
     Plain,
-    /// It would suit almost any stage: `enriched_loans`.
-    Vague,
+}
+
+#[derive(Clone)]
+pub struct Name {
+    pub text: String,
+    pub fit: Fit,
+    /// It does not say what the rows are: `with_fine`, `filtered_df`.
+    pub is_bare: bool,
 }
 
 /// A name with a slot for the subject.
@@ -37,13 +45,15 @@ enum Phrase {
     Before(String),
     /// `with_fine` gives `loans_with_fine`, or `with_fine`.
     After(String),
+    /// `with_owner` gives `loans_with_owner`; alone, it would seem to add a column.
+    Having(String),
     /// `totals` gives `loan_totals`.
     Summary(&'static str),
     Whole(String),
 }
 
-use Fit::{Plain, Telling, Vague};
-use Phrase::{After, Before, Summary, Whole};
+use Fit::{Plain, Telling};
+use Phrase::{After, Before, Having, Summary, Whole};
 
 type Phrases = Vec<(Fit, Phrase)>;
 
@@ -70,81 +80,108 @@ pub struct Namer<'n, 'a> {
     cx: &'n Rewriter<'a>,
     steps: &'n [SparkCall<'a>],
     lineage: Lineage<'a>,
-    /// What the rows are: in full, and then as `accounts` for `council_tax_accounts`.
-    subjects: Vec<String>,
-    /// What the chain is for, which on a clash tells it from its neighbours.
-    aim: Option<String>,
+    rows: Rows<'n, 'a>,
+    /// The author writes `ledger_df`, which `filtered_ledger` would not match.
+    is_suffixed: bool,
 }
 
 impl<'n, 'a> Namer<'n, 'a> {
     pub fn of(cx: &'n Rewriter<'a>, chain: &'n Chain<'a>) -> Self {
-        let target = cx.target_name(id(chain.root));
-        let function = cx.enclosing_function(id(chain.root)).and_then(|it| object_of(&it.name));
-        // The result's name describes the rows along the way only if they are not summarised.
-        let keeps_rows = chain.steps.iter().all(|it| it.member.work != Work::Aggregate);
-        let result = target.and_then(subject).or(function.clone()).filter(|it| it.ends_with('s'));
-        let main = cx.subject_of(chain.root).or(result.filter(|_| keeps_rows));
-        let short = main.as_ref().and_then(|it| telling(it.rsplit_once('_')?.1));
-        let aim = target.and_then(subject).or(function).filter(|it| Some(it) != main.as_ref());
-        let subjects = main.into_iter().chain(short.filter(|it| it.ends_with('s'))).collect();
-        Self { cx, steps: &chain.steps, lineage: Lineage::of(cx, &chain.steps), subjects, aim }
+        let own_names = [Some(cx.source(chain.root)), cx.target_name(id(chain.root))];
+        Self {
+            cx,
+            steps: &chain.steps,
+            lineage: Lineage::of(cx, &chain.steps),
+            rows: Rows::of(cx, chain),
+            is_suffixed: own_names.iter().flatten().any(|it| it.ends_with("_df")),
+        }
     }
 
     /// The best name that `accepts` takes for the result of the steps of `stage`.
-    pub fn name(
-        &self,
-        stage: Range<usize>,
-        accepts: impl Fn(Fit, &str) -> bool,
-    ) -> Option<(Fit, String)> {
-        let phrases = self.phrases(stage);
-        let own = self.subjects.iter().map(Some).chain([None]).collect_vec();
-        let aim = self.aim.iter().map(Some).collect_vec();
-        iproduct!([Telling, Plain, Vague], [&own, &aim]).find_map(|(fit, subjects)| {
-            let phrases = phrases.iter().filter(|(it, _)| *it == fit);
-            let mut names =
-                iproduct!(phrases, subjects).filter_map(|((_, it), subject)| spelled(it, *subject));
-            let name = names.find(|it| accepts(fit, it))?;
-            // With no subject, the kind of work is all that such a name says.
-            let is_bare = fit == Plain && name.ends_with("ed_df");
-            Some((if is_bare { Vague } else { fit }, name))
+    pub fn name(&self, stage: Range<usize>, accepts: impl Fn(&Name) -> bool) -> Option<Name> {
+        let subjects = self.rows.subjects(&stage);
+        let phrases = self.phrases(stage, subjects.first());
+        phrases.iter().sorted_by_key(|(fit, _)| *fit).find_map(|(fit, phrase)| {
+            let name = |subject: Option<&String>| {
+                let is_bare = subject.is_none() && !matches!(phrase, Whole(_));
+                Some(Name { text: self.spelled(phrase, subject)?, fit: *fit, is_bare })
+            };
+            // Without the subject that the rows have, a list is only words in a row.
+            let bare = name(None).filter(|it| subjects.is_empty() || !it.text.contains("_and_"));
+            let mut names = subjects.iter().filter_map(|it| name(Some(it))).chain(bare).peekable();
+            names.peek()?;
+            // On a clash, the aim tells a stage from its neighbours.
+            names.chain(self.rows.aim.iter().filter_map(|it| name(Some(it)))).find(&accepts)
         })
     }
 
-    fn phrases(&self, stage: Range<usize>) -> Phrases {
+    fn phrases(&self, stage: Range<usize>, subject: Option<&String>) -> Phrases {
         let (cx, steps) = (self.cx, &self.steps[stage.clone()]);
         let of = |work| {
             let is_it = |step: &SparkCall| purpose(step).unwrap_or(step.member.work) == work;
             steps.iter().copied().filter(is_it).collect_vec()
         };
-        let (aggregations, joins) = (of(Work::Aggregate), of(Work::Join));
         if let Some(last) = steps.iter().rposition(|it| it.member.work == Work::Aggregate) {
             let after = stage.start + last + 1..stage.end;
             return match self.lineage.explodes(after.clone()) {
                 true => self.lineage.phrases(after),
-                false => reshaped::aggregation(cx, &aggregations),
+                false => reshaped::aggregation(cx, &of(Work::Aggregate)),
             };
         }
         let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
-        let by_weight = [
-            reshaped::joins(cx, &joins, steps),
-            reshaped::unions(cx, &of(Work::Union), self.subjects.first(), self.aim.as_ref()),
-            reshaped::custom(cx, &of(Work::Custom)),
-            self.lineage.phrases(stage),
-        ];
-        let mut phrases = Phrases::new();
-        for offered in by_weight {
-            // Lighter work is only a part of what the stage does.
-            let best = if phrases.is_empty() { Telling } else { Plain };
-            phrases.extend(offered.into_iter().map(|(fit, it)| (fit.max(best), it)));
+        let (joins, unions, filters) = (of(Work::Join), of(Work::Union), of(Work::Filter));
+        let filtered = filtered::phrases(cx, &filters, filters_on);
+        let derivations = self.lineage.count(&stage);
+        // The heaviest work names the stage, unless there is much more of another kind.
+        if !unions.is_empty() {
+            reshaped::unions(cx, &unions, subject, self.rows.aim.as_ref())
+        } else if !joins.is_empty() {
+            let fit = if derivations > 2 { Plain } else { Telling };
+            at_best(fit, reshaped::joins(cx, &joins, steps, subject))
+        } else if let custom @ [_, ..] = &of(Work::Custom)[..] {
+            at_best(if derivations > 0 { Plain } else { Telling }, reshaped::custom(cx, custom))
+        } else if self.lineage.leaves_columns(&stage) && filters.len() < 3 * derivations {
+            self.lineage.phrases(stage)
+        } else if let Some(picked) = self.lineage.picks(&stage) {
+            vec![picked]
+        } else if !filters.is_empty() {
+            at_best(if derivations > 0 { Plain } else { Telling }, filtered)
+        } else {
+            Vec::from_iter(tidying(cx, steps))
         }
-        // `filtered` would hide other work, even work that has no good name.
-        let best = phrases.iter().map(|(fit, _)| Plain.max(*fit)).min().unwrap_or(Telling);
-        let filters = filtered::phrases(cx, &of(Work::Filter), filters_on);
-        phrases.extend(filters.into_iter().map(|(fit, it)| (fit.max(best), it)));
-        let fit = if phrases.is_empty() { Plain } else { Vague };
-        phrases.extend(tidying(cx, steps).map(|(own, it)| (own.max(fit), it)));
-        phrases
     }
+
+    fn spelled(&self, phrase: &Phrase, subject: Option<&String>) -> Option<String> {
+        let name = match (phrase, subject) {
+            (Whole(name), _) => name.clone(),
+            (Summary(word), subject) => {
+                format!("{}_{word}", singular(subject.filter(|it| !repeats(word, it))?))
+            }
+            (Before(word), None) => format!("{word}_df"),
+            (After(rest), None) => rest.starts_with("with").then(|| rest.clone())?,
+            (Having(_), None) => return None,
+            (Before(word), Some(subject)) if repeats(word, subject) => return None,
+            (Before(word), Some(subject)) if self.is_suffixed && !subject.ends_with('s') => {
+                format!("{word}_{subject}_df")
+            }
+            (Before(word), Some(subject)) => format!("{word}_{subject}"),
+            (After(rest) | Having(rest), Some(subject)) => {
+                // `study_with_type`, not `study_with_study_type`.
+                let rest = match rest.split_once(&format!("_{}_", singular(subject))) {
+                    Some((link, object)) if object.len() > 3 && !object.starts_with("and_") => {
+                        format!("{link}_{object}")
+                    }
+                    _ => rest.clone(),
+                };
+                (!repeats(&rest, subject)).then(|| format!("{subject}_{rest}"))?
+            }
+        };
+        (name.len() <= COMFORTABLE_LENGTH).then_some(name)
+    }
+}
+
+fn at_best(best: Fit, phrases: Phrases) -> Phrases {
+    phrases.into_iter().map(|(fit, it)| (fit.max(best), it)).collect()
 }
 
 /// The name of a stage that computes nothing.
@@ -155,40 +192,20 @@ fn tidying<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Option<(Fit, Phras
         Some((Plain, After(format!("without_{}", cx.column_label(only)?))))
     };
     let words = [
-        (Work::Dedup, Plain, "unique"),
-        (Work::Fill, Plain, "filled"),
-        (Work::Rename, Plain, "renamed"),
-        (Work::Sort, Plain, "sorted"),
-        (Work::Select, Vague, "selected"),
-        (Work::Limit, Vague, "limited"),
+        (Work::Dedup, "unique"),
+        (Work::Fill, "filled"),
+        (Work::Rename, "renamed"),
+        (Work::Sort, "sorted"),
     ];
-    let word = words.into_iter().find(|(work, ..)| find(*work).is_some());
-    word.map(|(_, fit, word)| adjective(fit, word)).or_else(dropped)
+    let word = words.into_iter().find(|(work, _)| find(*work).is_some());
+    word.map(|(_, word)| adjective(Plain, word)).or_else(dropped)
 }
 
-fn spelled(phrase: &Phrase, subject: Option<&String>) -> Option<String> {
-    let name = match (phrase, subject) {
-        (Whole(name), _) => name.clone(),
-        (Summary(word), subject) => {
-            format!("{}_{word}", singular(subject.filter(|it| !repeats(word, it))?))
-        }
-        (Before(word), None) => format!("{word}_df"),
-        (After(rest), None) => rest.starts_with("with").then(|| rest.clone())?,
-        (Before(words) | After(words), Some(subject)) if repeats(words, subject) => {
-            // `study_with_type`, not `study_with_study_type`.
-            let (link, object) = words.split_once(&format!("_{subject}_"))?;
-            (object.len() > 3).then(|| format!("{subject}_{link}_{object}"))?
-        }
-        (Before(word), Some(subject)) => format!("{word}_{subject}"),
-        (After(rest), Some(subject)) => format!("{subject}_{rest}"),
-    };
-    (name.len() <= COMFORTABLE_LENGTH).then_some(name)
-}
-
-/// Whether a phrase says nothing but its subject, or has the whole of it.
+/// Whether a part of a phrase says nothing but its subject, or has the whole of it.
 fn repeats(phrase: &str, subject: &str) -> bool {
     let stems = |name| str::split(name, '_').map(|it| it.trim_end_matches('s'));
     let is_in = |name, word: &str| stems(name).any(|it| it == word);
-    let mut own = stems(phrase).filter(|it| !matches!(*it, "with" | "without" | "by" | "in"));
-    own.all(|it| is_in(subject, it)) || stems(subject).all(|it| is_in(phrase, it))
+    let is_link = |word: &&str| matches!(*word, "with" | "without" | "by" | "in" | "per");
+    phrase.split("_and_").any(|it| stems(it).filter(|it| !is_link(it)).all(|it| is_in(subject, it)))
+        || stems(subject).all(|it| is_in(phrase, it))
 }

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::map_callable;
 
-use super::{After, Before, Phrases, Plain, Summary, Telling, Vague, Whole, adjective};
+use super::{After, Before, Phrases, Plain, Summary, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
-use crate::rewrite::wording::{family, plural, shared_words, snake, subject};
+use crate::rewrite::wording::{family, plural, shared_words, singular, snake, subject, telling};
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
@@ -21,29 +21,18 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     let keys = keys.iter().map(|it| it.strip_suffix("_id").unwrap_or(it)).collect_vec();
     let by = match keys.len() {
         1 | 2 => Some(keys.join("_and_")),
-        // Three keys run together unless they are short.
-        3 => Some(keys.join("_")).filter(|it| it.split('_').count() <= 4),
+        // Three keys run together unless each is a word.
+        3 => Some(keys.join("_")).filter(|it| it.split('_').count() == 3),
         _ => None,
     };
+    let by = by.filter(|it| !it.contains("_by_"));
 
     let last = &steps[steps.len() - 1];
     let measures = match last.member.name {
         "agg" => labels(last).unwrap_or_default(),
         _ => Vec::new(),
     };
-    let all_use = |function: &str| {
-        let uses = |item: &'a Expr| {
-            cx.exprs_in(item).filter_map(|it| cx.called_name(it)).any(|it| it.starts_with(function))
-        };
-        last.arguments.args.iter().all(uses)
-    };
-    let summary = match last.member.name {
-        "count" => "counts",
-        "sum" => "totals",
-        "agg" if all_use("sum") => "totals",
-        "agg" if all_use("collect_") => "lists",
-        _ => "stats",
-    };
+    let summary = summary(cx, last);
     let mut telling = Vec::new();
     if let Some(pivot) = steps.iter().find(|it| it.member.name == "pivot") {
         let column = pivot.argument("pivot_col").and_then(|it| cx.column_label(it));
@@ -66,14 +55,17 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         telling.push(After(format!("by_{by}")));
     }
     // A frame with one `region_count` in each row holds `region_counts`.
-    telling.extend(measure.map(|it| match it.contains('_') {
-        true => Whole(plural(&it)),
-        false => Whole(format!("aggregated_{}", plural(&it))),
+    telling.extend(measure.and_then(|it| match (it.contains('_'), summary) {
+        (true, _) => Some(Whole(plural(&it))),
+        (false, "totals") if it != "count" && it != "total" => {
+            Some(Whole(format!("{}_totals", singular(&it))))
+        }
+        _ => None,
     }));
     let mut plain = Vec::from_iter((summary != "stats").then_some(Summary(summary)));
     plain.extend(by.map(|by| Whole(format!("{summary}_by_{by}"))));
     plain.extend((summary == "counts").then(|| Whole("group_counts".into())));
-    plain.push(Before("aggregated".into()));
+    plain.push(Before(if all_use(cx, last, "collect_") { "grouped" } else { "aggregated" }.into()));
     telling
         .into_iter()
         .map(|it| (Telling, it))
@@ -81,8 +73,31 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         .collect()
 }
 
+/// What the rows of an aggregation are.
+pub fn summary<'a>(cx: &Rewriter<'a>, step: &SparkCall<'a>) -> &'static str {
+    match step.member.name {
+        "count" => "counts",
+        "sum" => "totals",
+        "agg" if all_use(cx, step, "count") => "counts",
+        "agg" if all_use(cx, step, "sum") => "totals",
+        _ => "stats",
+    }
+}
+
+fn all_use<'a>(cx: &Rewriter<'a>, step: &SparkCall<'a>, function: &str) -> bool {
+    let uses = |item: &'a Expr| {
+        cx.exprs_in(item).filter_map(|it| cx.called_name(it)).any(|it| it.starts_with(function))
+    };
+    step.arguments.args.iter().all(uses)
+}
+
 /// `steps` are the joins of `stage`.
-pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], stage: &[SparkCall<'a>]) -> Phrases {
+pub fn joins<'a>(
+    cx: &Rewriter<'a>,
+    steps: &[SparkCall<'a>],
+    stage: &[SparkCall<'a>],
+    subject: Option<&String>,
+) -> Phrases {
     let keeps_unmatched = |join: &SparkCall<'a>| {
         stage
             .iter()
@@ -104,22 +119,33 @@ pub fn joins<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], stage: &[SparkCall<
         [Some(("with", _))] if is_self_join(cx, steps[0]) => {
             phrases.push((Telling, Summary("pairs")))
         }
-        [Some((link, other))] => phrases.push((Telling, After(format!("{link}_{other}")))),
+        [Some((link, other))] => {
+            phrases.push((Telling, After(format!("{link}_{}", own_words(other, subject)))))
+        }
         [Some((link, first)), Some((same, second))] if link == same && first != second => {
-            phrases.push((Telling, After(format!("{link}_{first}_and_{second}"))))
+            let [a, b] = [(first, second), (second, first)]
+                .map(|(it, other)| own_words(it, subject.into_iter().chain([other])));
+            phrases.push((Telling, After(format!("{link}_{a}_and_{b}"))))
         }
         _ => {}
     }
-    let only_filter = steps.iter().all(|it| cx.only_filters(*it));
     let are_lookups =
         steps.iter().all(|it| cx.join_type(*it).is_some_and(|it| it.starts_with("left")));
-    phrases.push(match steps.len() {
-        _ if only_filter => adjective(Plain, "filtered"),
-        1 => adjective(Vague, "joined"),
-        _ if are_lookups => adjective(Plain, "enriched"),
-        _ => adjective(Plain, "joined"),
-    });
+    let word = match steps.len() {
+        _ if steps.iter().all(|it| cx.only_filters(*it)) => "filtered",
+        2.. if are_lookups => "enriched",
+        _ => "joined",
+    };
+    phrases.push(adjective(Plain, word));
     phrases
+}
+
+/// A name without the words at its ends that its `neighbours` have: `staff` of `staff_extract`.
+fn own_words<'n>(name: &str, neighbours: impl IntoIterator<Item = &'n String>) -> String {
+    let shared = neighbours.into_iter().flat_map(|it| it.split('_')).collect_vec();
+    let mut own = name.split('_').skip_while(|it| shared.contains(it)).collect_vec();
+    while own.pop_if(|it| shared.contains(it)).is_some() {}
+    telling(&own.join("_")).filter(|it| it.len() > 3).unwrap_or(name.to_string())
 }
 
 fn is_self_join<'a>(cx: &Rewriter<'a>, join: SparkCall<'a>) -> bool {
@@ -169,12 +195,14 @@ pub fn unions<'a>(
         (Some(subject), Some(other)) if *subject == other => Some(format!("combined_{other}")),
         (Some(subject), Some(other)) if steps.len() == 1 => {
             let shared = shared_words(&[subject.clone(), other.clone()]);
-            Some(shared.map_or(format!("{subject}_and_{other}"), |it| format!("combined_{it}")))
+            let listed = format!("{subject}_and_{}", own_words(&other, [subject]));
+            Some(shared.map_or(listed, |it| format!("combined_{it}")))
         }
         _ => None,
     };
-    let names = both.into_iter().chain(aim.map(|it| format!("combined_{it}")));
-    names.map(|it| (Telling, Whole(it))).chain([(Plain, Whole("combined_df".into()))]).collect()
+    let names =
+        both.into_iter().chain(aim.map(|it| format!("combined_{}", it.trim_start_matches("all_"))));
+    names.map(|it| (Telling, Whole(it))).chain([adjective(Plain, "combined")]).collect()
 }
 
 /// A function that is named for what it adds also names its result.
@@ -191,7 +219,5 @@ pub fn custom<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         };
         Some(After(format!("{link}_{object}")))
     };
-    let fit = if steps.len() == 1 { Telling } else { Plain };
-    let last = steps.last().and_then(named).map(|it| (fit, it));
-    Vec::from_iter(last)
+    Vec::from_iter(steps.iter().exactly_one().ok().and_then(named).map(|it| (Telling, it)))
 }

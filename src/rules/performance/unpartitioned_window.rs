@@ -1,10 +1,13 @@
 use itertools::Itertools;
+use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use crate::rules::Context;
-use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
+
+/// Through how many variables a frame is followed.
+const MOST_VARIABLES: usize = 3;
 
 pub fn check(cx: &Context) {
     let unpartitioned = cx.calls_to(Ty::Column, "over").filter_map(|over| {
@@ -15,7 +18,7 @@ pub fn check(cx: &Context) {
             .all(|it| it.name != "partitionBy" || it.arguments.is_empty());
         // An aggregate, a sample or what a function has in memory is often small enough for one task.
         let is_small = cx.consumer(over.expr).is_some_and(|step| {
-            is_collected_whole(cx, step)
+            is_collected_whole(cx, step.expr, 0)
                 || cx.history(step.receiver).any(|it| {
                     matches!(it.member.work, Work::Aggregate | Work::Limit | Work::Dedup)
                         || it.name == "createDataFrame"
@@ -34,13 +37,15 @@ pub fn check(cx: &Context) {
 }
 
 /// Rows that all go on to the driver fit in one task.
-fn is_collected_whole<'a>(cx: &Context<'a>, step: SparkCall<'a>) -> bool {
-    let keeps_rows = |it: &SparkCall| {
-        matches!(
-            it.member.work,
-            Work::Derive | Work::Select | Work::Drop | Work::Rename | Work::Sort
-        )
+fn is_collected_whole<'a>(cx: &Context<'a>, frame: &'a Expr, hops: usize) -> bool {
+    let Some(next) = cx.next_call(frame) else {
+        let uses = cx.uses_of(frame).filter(|_| hops < MOST_VARIABLES).unwrap_or_default();
+        return uses.iter().any(|it| is_collected_whole(cx, it, hops + 1));
     };
-    let mut later = std::iter::successors(Some(step), |it| cx.next_call(it.expr));
-    later.find(|it| !keeps_rows(it)).is_some_and(|it| it.member.collects())
+    match next.member.work {
+        Work::Derive | Work::Select | Work::Drop | Work::Rename | Work::Sort | Work::Tune => {
+            is_collected_whole(cx, next.expr, hops)
+        }
+        _ => next.member.collects(),
+    }
 }

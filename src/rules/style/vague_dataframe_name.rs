@@ -2,7 +2,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::edit::{Attempt, require};
-use crate::rewrite::stages::{Fit, Namer};
+use crate::rewrite::stages::{Fit, Name, Namer};
 use crate::rules::Context;
 use crate::semantic::{Binding, MODULE, Origin, Symbol};
 use crate::spark::Ty;
@@ -52,17 +52,13 @@ fn name<'a>(cx: &Context<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
     };
     let chain = cx.spark_call(value).filter(|it| it.is_step()).map(|it| cx.chain_ending_in(it));
     // `rows2_df` is as numbered as `df2`, and `filtered_df` says no more.
-    let says_more = |fit, name: &str| {
-        (fit == Fit::Telling || fit == Fit::Plain && !name.ends_with("_df"))
-            && !name.trim_end_matches("_df").ends_with(char::is_numeric)
-            && cx.is_free(name, symbol.scope)
+    let says_more = |name: &str| {
+        !name.trim_end_matches("_df").ends_with(char::is_numeric) && cx.is_free(name, symbol.scope)
     };
+    let fits = |name: &Name| (name.fit == Fit::Telling || !name.is_bare) && says_more(&name.text);
     let name = match &chain {
-        Some(chain) => Namer::of(cx, chain).name(0..chain.steps.len(), says_more).map(|(_, it)| it),
-        None => cx
-            .subject_of(value)
-            .map(|it| format!("{it}_df"))
-            .filter(|it| says_more(Fit::Telling, it)),
+        Some(chain) => Namer::of(cx, chain).name(0..chain.steps.len(), fits).map(|it| it.text),
+        None => cx.subject_of(value).map(|it| format!("{it}_df")).filter(|it| says_more(it)),
     };
     Ok(name.ok_or("no meaningful name can be derived for it")?)
 }

@@ -22,11 +22,11 @@ pub fn check(cx: &Context) {
         let is_finished = cx.outer_column(chain).map_or(cx.consumer(chain).is_some(), |it| {
             !it.is_if_expr() && (cx.ty(it) == Ty::Column || cx.consumer(chain).is_some())
         });
-        // `when(test, column)` is the idiom for blanking a column out.
-        let is_mask = cx
-            .function_call(chain)
-            .and_then(|(_, it)| it.args.get(1))
-            .is_some_and(|it| cx.column_key(it).is_some() || cx.column_name(it).is_some());
+        // One branch that computes a value, or flags that one is there, is the idiom for "else null".
+        let is_mask = cx.function_call(chain).is_some_and(|(_, it)| match &it.args[..] {
+            [test, value] => is_guard(cx, test) || is_computed(cx, value),
+            _ => false,
+        });
         // Where nulls are skipped, the null is the point.
         let mut functions = cx.outer_columns(chain).filter_map(|it| cx.function_call(it));
         let is_skipped = functions.any(|(it, _)| it.skips_nulls());
@@ -50,9 +50,8 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
         _ => None,
     });
     let branches = branches.collect_vec();
-    let passes_nulls = |(test, value): &(&'a Expr, &'a Expr)| {
-        is_guard(cx, test) && !cx.literal_in(value).unwrap_or(value).is_literal_expr()
-    };
+    let passes_nulls =
+        |(test, value): &(&'a Expr, &'a Expr)| is_guard(cx, test) && is_computed(cx, value);
     let filters_on = |step: SparkCall<'a>, column: &Text| {
         step.argument("condition").is_some_and(|it| cx.reads(it, &Env::default()).may_read(column))
     };
@@ -80,6 +79,10 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
         || written
             .zip(cx.next_call(step.expr))
             .is_some_and(|(column, next)| filters_on(next, &column))
+}
+
+fn is_computed<'a>(cx: &Context<'a>, value: &'a Expr) -> bool {
+    cx.ty(value) == Ty::Column && cx.literal_in(value).is_none()
 }
 
 /// Whether a test asks only that values are there: not null, or not empty.

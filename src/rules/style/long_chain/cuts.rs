@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::{Fit, picks_unmatched, purpose};
+use crate::rewrite::stages::{Fit, Name, picks_unmatched, purpose};
 use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
@@ -23,8 +23,7 @@ const LONE_DERIVATION: usize = 8;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
-/// Half of the filters or unions leaves rows that no name fits, and a `drop` or an `alias` serves
-/// the step beside it.
+/// Half of the filters leaves rows that no name fits, and an `alias` serves the join beside it.
 const CUT_IN_ONE_THOUGHT: usize = 60;
 /// The author's comment marks a seam.
 const NO_COMMENT_AT_CUT: usize = 6;
@@ -32,39 +31,41 @@ const NO_COMMENT_AT_CUT: usize = 6;
 const CUT_IN_A_PARAGRAPH: usize = 30;
 /// Formatters fold a wrapped stage of two calls awkwardly.
 const WRAPPED_PAIR: usize = 3;
-const PLAIN_NAME: usize = 6;
-const VAGUE_NAME: usize = 24;
+/// A name that says little makes a cut worth while only if the chain needs it.
+const PLAIN_NAME: usize = 16;
+const BARE_NAME: usize = 12;
+/// One call peeled off the end only dodges the limit.
+const LONE_LAST_CALL: usize = 10;
 
-/// `fit` tells how well a stage can be named, if at all. The last stage needs no name.
+/// `name` gives a stage its name, if it has one. The last stage needs no name.
 pub fn stages<'a>(
     cx: &Context<'a>,
     steps: &[SparkCall<'a>],
     limit: usize,
-    fit: impl Fn(Range<usize>) -> Option<Fit>,
+    name: impl Fn(Range<usize>) -> Option<Name>,
 ) -> Option<Vec<Range<usize>>> {
     let naming = |stage: Range<usize>| {
         if stage.end == steps.len() {
             // An `alias` or a `cache` alone is not worth a name for what comes before it.
             return steps[stage].iter().any(|it| !is_bookkeeping(it)).then_some(0);
         }
-        // A vague name is no reason to cut, so other work must start there.
-        let [before, after] = [stage.end - 1, stage.end].map(|at| purpose(&steps[at]));
-        let own = steps[stage.clone()].iter().rev().find_map(purpose);
-        let is_turn = match own {
-            Some(Work::Derive) => after.is_some_and(|it| it != Work::Derive),
-            own => own.is_some(),
-        };
-        let splits_filters = before == Some(Work::Filter) && after == before;
-        let is_mixed = !steps[stage.clone()].iter().filter_map(purpose).all_equal();
-        match fit(stage.clone())? {
-            // One call peeled off a run is no stage.
-            _ if stage.len() == 1 && before == Some(Work::Derive) && after == before => None,
+        let Name { fit, is_bare, .. } = name(stage.clone())?;
+        let kinds = steps[stage.clone()].iter().map(|it| purpose(it).unwrap_or(it.member.work));
+        let kinds = kinds.unique().count();
+        let is_filter =
+            |at: usize| steps[at].member.work == Work::Filter || cx.only_filters(steps[at]);
+        match fit {
             // Some of the filters make a stage only if they alone say what the rows are.
-            fit if splits_filters && (fit != Fit::Telling || is_mixed) => None,
-            Fit::Telling => Some(0),
-            Fit::Plain if stage.len() == 1 => Some(3 * PLAIN_NAME),
-            Fit::Plain => Some(PLAIN_NAME),
-            Fit::Vague => is_turn.then_some(VAGUE_NAME),
+            _ if is_filter(stage.end - 1)
+                && is_filter(stage.end)
+                && (fit, kinds) != (Fit::Telling, 1) =>
+            {
+                None
+            }
+            // `filtered_df` must be the whole story.
+            Fit::Plain if is_bare && kinds > 2 => None,
+            Fit::Plain => Some(PLAIN_NAME + usize::from(is_bare) * BARE_NAME),
+            Fit::Telling => Some(usize::from(is_bare) * BARE_NAME),
         }
     };
     let seams = steps.iter().tuple_windows().map(|(a, b)| seam(cx, a, b));
@@ -81,10 +82,8 @@ pub fn stages<'a>(
     };
     let mut options = Vec::new();
     for end in 1..=steps.len() {
-        let splits_renames =
-            || steps[end - 1..=end].iter().all(|it| it.member.work == Work::Rename);
         let can_end = end == steps.len()
-            || steps[end - 1].member.result == Ty::DataFrame && !splits_renames();
+            || steps[end - 1].member.result == Ty::DataFrame && is_seam(cx, steps, end);
         let starts =
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
         options.extend(starts.map(|start| Candidate {
@@ -106,13 +105,34 @@ pub fn stages<'a>(
             }
         }
     };
-    // Between two derivations, only a comment or a dependency explains a cut.
-    let is_arbitrary = |at: &usize| {
-        steps[at - 1..=*at].iter().all(|it| it.member.work == Work::Derive)
-            && cx.comments_in(gap_before(steps, *at)).is_empty()
-            && seams[*at] > 0
-    };
-    (stages[1..].iter().map(|it| it.start).filter(is_arbitrary).count() < 2).then_some(stages)
+    // One name that says little can be borne, but not a row of them, nor one name twice.
+    let names = stages[..stages.len() - 1].iter().filter_map(|it| name(it.clone())).collect_vec();
+    let plain = names.iter().filter(|it| it.fit == Fit::Plain);
+    let weakness: usize = plain.map(|it| 1 + usize::from(it.is_bare)).sum();
+    (weakness <= 2 && names.iter().map(|it| &it.text).all_unique()).then_some(stages)
+}
+
+/// Whether a reader would see a reason to cut before the step `at`. A run of one kind of work has
+/// none, unless the author marked it or the work moves on.
+fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
+    let before = steps[..at].iter().rfind(|it| purpose(it).is_some());
+    let after = steps[at..].iter().find(|it| purpose(it).is_some());
+    if let (Work::Rename, Work::Rename) | (_, Work::Drop) =
+        (steps[at - 1].member.work, steps[at].member.work)
+    {
+        return false;
+    }
+    let Some((before, after)) = before.zip(after) else { return true };
+    match (before.member.work, after.member.work) {
+        (Work::Union, Work::Union) => false,
+        (Work::Join, Work::Join) => cx.only_filters(*before) != cx.only_filters(*after),
+        (Work::Derive, Work::Derive) => {
+            let is_finished =
+                matches!(steps[at - 1].member.work, Work::Drop | Work::Select | Work::Dedup);
+            is_finished || has_heading(cx, steps, at) || seam(cx, before, after) == 0
+        }
+        _ => true,
+    }
 }
 
 fn gap_before(steps: &[SparkCall], at: usize) -> TextRange {
@@ -120,7 +140,9 @@ fn gap_before(steps: &[SparkCall], at: usize) -> TextRange {
 }
 
 fn has_heading(cx: &Context, steps: &[SparkCall], at: usize) -> bool {
-    cx.comments_in(gap_before(steps, at)).iter().any(|it| cx.starts_line(it.start()))
+    let gap = gap_before(steps, at);
+    cx.comments_in(gap).iter().any(|it| cx.starts_line(it.start()))
+        || cx.source(gap).lines().skip(1).any(|it| it.trim().is_empty())
 }
 
 fn is_bookkeeping(step: &SparkCall) -> bool {
@@ -173,7 +195,7 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
         found.is_some_and(|(it, old)| cx.reads(it, &Default::default()).may_read(&old.into()))
     };
     let is_one_thought = match (before.member.work, after.member.work) {
-        (Work::Filter, Work::Filter) | (Work::Union, Work::Union) | (_, Work::Drop) => true,
+        (Work::Filter, Work::Filter) => true,
         (_, Work::Join) => before.member.name == "alias",
         _ => {
             picks_unmatched(cx, before, after) || old.as_ref().is_some_and(|it| it.starts_with('_'))
@@ -228,6 +250,10 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     }
     if stage.len() == 1 && derivations == 1 {
         cost += LONE_DERIVATION;
+    }
+    let follows_summary = start > 0 && steps[start - 1].member.work == Work::Aggregate;
+    if stage.len() == 1 && end == steps.len() && !follows_summary && !kinds.iter().any(reshapes) {
+        cost += LONE_LAST_CALL;
     }
     if kinds.is_empty() {
         cost += NO_REAL_WORK;

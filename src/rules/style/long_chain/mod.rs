@@ -35,13 +35,13 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     )?;
 
     let (namer, scope) = (Namer::of(cx, chain), cx.scopes.scope_of(id(cx.statement(id(last)))));
-    let best = |stage| namer.name(stage, |_, name| cx.is_free(name, scope));
+    let best = |stage| namer.name(stage, |name| cx.is_free(&name.text, scope));
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
-    let cuts = cuts::stages(cx, &chain.steps, limit, |it| Some(best(it)?.0)).ok_or(unnamed)?;
+    let cuts = cuts::stages(cx, &chain.steps, limit, best).ok_or(unnamed)?;
     let (mut names, mut claims) = (Vec::new(), Vec::new());
     for stage in &cuts[..cuts.len() - 1] {
-        let (_, name) = best(stage.clone()).ok_or(unnamed)?;
+        let name = best(stage.clone()).ok_or(unnamed)?.text;
         claims.push(cx.claim(&name, scope));
         names.push(name);
     }

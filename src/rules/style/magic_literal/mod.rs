@@ -11,19 +11,19 @@ use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::shared_words;
 use crate::rules::Context;
 use crate::semantic::MODULE;
-use crate::syntax::id;
+use crate::syntax::{NodeId, id};
 use uses::{Kind, Use};
 
 /// With this many values for one column, a statement is a table.
 const TABLE_ROWS: usize = 4;
 
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: &Context<'a>) {
     if cx.around.is_test {
         return;
     }
     let mut uses = uses::all(cx);
     // The cases of one long `when` are a table, which names would only make harder to read.
-    let ladder = |it: &Use| (id(cx.statement(id(it.condition))), it.subject.clone(), it.kind);
+    let ladder = |it: &Use| (statement(cx, it), it.subject.clone(), it.kind);
     let rungs = uses.iter().map(|it| (ladder(it), it.value.clone())).unique().counts_by(|it| it.0);
     uses.retain(|it| it.kind == Kind::List || rungs[&ladder(it)] < TABLE_ROWS);
     share_among_columns(&mut uses);
@@ -47,14 +47,23 @@ pub fn check(cx: &Context) {
         naming::candidates(cx, group, &rivals[&(&first.subject, first.kind, first.role.family())])
     });
     let names = names.collect_vec();
-    // A value that stays beside its constant would not change with it.
-    let site = |it: &Use| (id(cx.statement(id(it.condition))), it.value.clone());
+    // A value that stays beside its constant, or that gets a second one, would not change with it.
+    let site = |it: &Use| (statement(cx, it), it.value.clone());
     let nameless = groups.iter().zip(&names).filter(|(_, it)| it.is_empty()).flat_map(|(it, _)| it);
-    let left: FxHashSet<_> = nameless.map(|it| site(it)).collect();
+    let by_role = uses.iter().map(|it| (site(it), &it.subject, it.role.family())).unique();
+    let twice = by_role.duplicates_by(|(site, subject, _)| (site.clone(), *subject)).map(|it| it.0);
+    let echoed = uses.iter().filter(|it| uses::is_echoed(cx, it));
+    let left: FxHashSet<_> = nameless.copied().chain(echoed).map(site).chain(twice).collect();
+    // Naming one edge of a band and not the other would hide the band.
+    let band = |it: &Use<'a>| {
+        let whole = cx.outer_columns(it.condition).last().unwrap_or(it.condition);
+        (id(whole), it.subject.clone())
+    };
+    let torn: FxHashSet<_> = uses.iter().filter(|it| left.contains(&site(it))).map(band).collect();
 
     for (group, mut names) in groups.iter().zip(names) {
         let first = group[0];
-        if group.iter().any(|it| left.contains(&site(it))) {
+        if group.iter().any(|it| torn.contains(&band(it))) {
             names.clear();
         }
         let constant = cx.fresh(names, MODULE);
@@ -81,6 +90,10 @@ pub fn check(cx: &Context) {
             );
         }
     }
+}
+
+fn statement(cx: &Context, literal: &Use) -> NodeId {
+    id(cx.statement(id(literal.condition)))
 }
 
 /// Columns of one family that are compared with the same list or text share its constant.

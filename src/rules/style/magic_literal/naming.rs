@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr};
 
 use super::uses::{Kind, Role, Use, selected_by, unwrapped};
-use crate::rewrite::wording::{object_of, plural, snake, telling};
+use crate::rewrite::wording::{is_flag, object_of, plural, snake, telling};
 use crate::rules::Context;
 use crate::source::{Vocabulary, vocabulary};
 use crate::spark::Ty;
@@ -46,6 +46,7 @@ pub fn candidates<'u, 'a>(
                 && name.split('_').all_unique();
             return Vec::from_iter(is_clear.then(|| name.to_uppercase()));
         }
+        (Kind::List, _) if column.contains("value") => plural(column),
         (Kind::List, _) => format!("{column}_values"),
         (Kind::Date, Role::From) => format!("{column}_start"),
         (Kind::Date, Role::To) => format!("{column}_end"),
@@ -66,7 +67,10 @@ pub fn candidates<'u, 'a>(
         _ => plain.clone(),
     };
     // The column cannot say what the code in `gender == 2` stands for, nor what `n > 5` is about.
-    let is_code = is_equality && first.kind != Kind::List && !column.ends_with("_length");
+    let is_code = match first.kind {
+        Kind::List => false,
+        _ => is_equality && !column.ends_with("_length") || column.ends_with("_id"),
+    };
     let unqualified = match first.value.as_str() {
         "1900-01-01" | "9999-12-31" if is_code => Some(format!("{column}_placeholder")),
         _ => Some(unqualified).filter(|_| !is_code && !is_faint(column)),
@@ -88,6 +92,7 @@ pub fn candidates<'u, 'a>(
             .join("_");
         let name = format!("{word}_{rest}");
         (!rest.is_empty()
+            && (!is_faint(column) || rest == plain)
             && word != *column
             && name.len() <= if is_faint(column) { 30 } else { 40 })
         .then_some(name)
@@ -97,6 +102,10 @@ pub fn candidates<'u, 'a>(
     let labelled = qualified((0, label));
     if rivals.len() == 1 {
         names.extend(labelled.clone());
+        // `AGE_THRESHOLD` could be any line that the module draws; the flag that it sets says which.
+        let written = cx.consumer(first.condition).and_then(|it| string(it.argument("colName")?));
+        let flag = purposes[0].clone().filter(|_| written.is_some_and(is_flag) && !is_code);
+        names.extend(qualified((1, flag)).filter(|it| it.len() <= 30));
         names.extend(unqualified);
     }
     if let ([a, b], Some(role @ (Role::Above | Role::Below))) = (rivals, role)
@@ -123,12 +132,13 @@ pub fn candidates<'u, 'a>(
 /// Words that do not say what is measured.
 static FAINT: Vocabulary = LazyLock::new(|| {
     vocabulary(
-        "idx index value val count cnt type prev curr previous current days_between months_between",
+        "idx index value val count cnt type prev curr previous current days_between months_between \
+        date description rank name",
     )
 });
 
 fn is_faint(column: &str) -> bool {
-    column.len() < 3 || FAINT.contains(column.trim_end_matches("_length"))
+    column.len() < 3 || FAINT.contains(column.trim_end_matches("_length").trim_end_matches("_raw"))
 }
 
 /// Whether two thresholds enclose values, the one that they must exceed being the smaller.

@@ -6,6 +6,7 @@ use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::rules::Context;
+use crate::source::words;
 use crate::spark::Ty;
 use crate::syntax::{id, number, string};
 
@@ -76,12 +77,22 @@ fn is_bounds_check<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
         .is_some_and(|(array, result)| cx.mentions_column(result, array))
 }
 
-/// A notebook's look at some rows is thrown away with its output.
+/// A look at some rows is thrown away with its output. A script's numbers may still be rules.
 fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
-    cx.program.is_notebook
+    (cx.program.is_notebook || literal.kind == Kind::Text)
         && cx.consumer(literal.condition).is_some_and(|it| {
             cx.statement(id(it.expr)).is_expr_stmt() && cx.is_only_inspected(it.expr)
         })
+}
+
+/// Whether the branch that a condition selects spells its value again: `when(size >= 5, "5+")`.
+pub fn is_echoed<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let has_it = |it: &'a Expr| match string(it) {
+        Some(text) => text == literal.value || words(text).any(|it| it == literal.value),
+        None => it.is_number_literal_expr() && cx.source(it) == literal.value,
+    };
+    let is_cap = matches!(literal.role, Role::From | Role::To);
+    !is_cap && selected_by(cx, literal.condition).is_some_and(|it| cx.exprs_in(it).any(has_it))
 }
 
 impl Role {

@@ -1,0 +1,50 @@
+//! What the rows are at each point of a chain.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::reshaped::summary;
+use crate::rewrite::Rewriter;
+use crate::rewrite::wording::{object_of, subject, telling};
+use crate::semantic::{Chain, SparkCall};
+use crate::spark::Work;
+use crate::syntax::id;
+
+pub struct Rows<'n, 'a> {
+    cx: &'n Rewriter<'a>,
+    steps: &'n [SparkCall<'a>],
+    /// What the chain starts from: in full, and then as `accounts` for `council_tax_accounts`.
+    roots: Vec<String>,
+    /// What the chain is for: its target, or else its function.
+    pub aim: Option<String>,
+    /// Whether the aim is a name for rows, which that of `add_postcode` is not.
+    aim_is_rows: bool,
+}
+
+impl<'n, 'a> Rows<'n, 'a> {
+    pub fn of(cx: &'n Rewriter<'a>, chain: &'n Chain<'a>) -> Self {
+        let root = cx.subject_of(chain.root);
+        let short = root.as_ref().and_then(|it| telling(it.rsplit_once('_')?.1));
+        let target = cx.target_name(id(chain.root)).and_then(subject).filter(|it| it.len() > 3);
+        let function = cx.enclosing_function(id(chain.root)).and_then(|it| object_of(&it.name));
+        let aim_is_rows = target.is_some() || function.as_ref().is_some_and(|it| it.ends_with('s'));
+        let roots = root.into_iter().chain(short.filter(|it| it.ends_with('s'))).collect();
+        Self { cx, steps: &chain.steps, roots, aim: target.or(function), aim_is_rows }
+    }
+
+    /// Words for the rows that `stage` works on, best first.
+    pub fn subjects(&self, stage: &Range<usize>) -> Vec<String> {
+        let is = |work| move |step: &SparkCall| step.member.work == work;
+        // The result's name describes the rows along the way only if they are not summarised later.
+        let is_last_shape = !self.steps[stage.end..].iter().any(is(Work::Aggregate));
+        let aim = self.aim.clone().filter(|_| self.aim_is_rows && is_last_shape);
+        let mut before = self.steps[..stage.start].iter();
+        let subjects = match before.rfind(|it| is(Work::Aggregate)(it) || is(Work::Union)(it)) {
+            None => self.roots.iter().cloned().chain(aim).collect_vec(),
+            Some(union) if is(Work::Union)(union) => Vec::from_iter(aim),
+            Some(last) => aim.into_iter().chain([summary(self.cx, last).to_string()]).collect(),
+        };
+        subjects.into_iter().unique().collect()
+    }
+}

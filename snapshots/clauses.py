@@ -34,3 +34,25 @@ def coin_tosses(loans):
         .when(F.col("risk") > F.rand(), 2)
         .otherwise(0),
     )
+
+
+def tickets(members):
+    age_from_5_to_12 = (F.col("age") >= 5) & (F.col("age") <= 12)
+    is_sat_or_sun = F.col("day").isin("sat", "sun")
+    paid_is_binary = F.col("paid").isin(0, 1)
+    return members.withColumn(
+        "ticket",
+        F.when(age_from_5_to_12 & is_sat_or_sun & paid_is_binary, "child")
+        .when(F.col("age") > 64, "senior")
+        .otherwise("full"),
+    )
+
+
+def due(loans, holds):
+    is_open = F.col("is_open")
+    has_owner = F.col("owner").isNotNull()
+    fee_is_positive = F.col("fee") > 0
+    lacks_paid_on = F.col("paid_on").isNull()
+    loans = loans.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
+    holds = holds.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
+    return loans, holds

@@ -14,6 +14,9 @@ STATUS_OVERDUE = "OVERDUE"
 MIN_HEIGHT = 120
 WEIGHT_THRESHOLD = 30
 MAX_VISITS = 90
+SENIOR_YEARS_THRESHOLD = 65
+CARD_TYPE_VALUES = ["paper", "plastic", "phone"]
+POSTCODE_AREA_VALUES = ["AB", "DD", "EH"]
 
 
 def bands(members):
@@ -46,8 +49,29 @@ def limits(members):
 
 def suppressed(counts):
     return counts.filter(F.col("n") >= 6).filter(F.col("total") - F.col("n") >= 6)
-# left at 33: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 43: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 44: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
+
+
+def flags(members):
+    members = members.withColumn("is_senior", F.col("years") >= SENIOR_YEARS_THRESHOLD)
+    return members.filter(
+        (F.col("card_type").isin(CARD_TYPE_VALUES))
+        & F.col("is_senior")
+    )
+
+
+def clean_postcode(area_column):
+    return F.when(F.col(area_column).isin(POSTCODE_AREA_VALUES), F.col(area_column)).otherwise(None)
+
+
+def bands(members):
+    members = members.withColumn("size", F.when(F.col("children") >= 4, "4+").otherwise("few"))
+    return members.withColumn("use", F.when(F.col("holds") <= 2, "low").when(F.col("holds").between(2, 9), "high").otherwise("top"))
+# left at 36: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 46: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 47: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 51: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 51: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 67: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))

@@ -81,3 +81,63 @@ def namesakes(members):
         .distinct()
         .orderBy("surname")
     )
+
+
+def reading_list(shelves_df, reviews):
+    shelves_per_isbn = (
+        shelves_df
+        .filter(F.col("room") != F.col("store"))
+        .withColumn("isbn", F.explode("isbns"))
+    )
+
+    # Join the reviews.
+    return (
+        shelves_per_isbn
+        .join(reviews, "isbn")
+        .drop("isbn")
+        .distinct()
+        .orderBy("stars")
+    )
+
+
+def lookups(loans_extract, members_extract, books_extract):
+    loans_extract_with_members_and_books = (
+        loans_extract
+        .join(members_extract, "member_id")
+        .join(books_extract, "isbn")
+    )
+
+    return (
+        loans_extract_with_members_and_books
+        .orderBy("due_on")
+        .groupBy("branch")
+        .agg(F.last("title").alias("title"))
+        .limit(5)
+    )
+
+
+def only_joins(loans, a, b, c, d, e, f):
+    return loans.join(a, "a").join(b, "b").join(c, "c").join(d, "d").join(e, "e").join(f, "f")
+
+
+def after_a_summary(loans, branches):
+    loan_counts = loans.groupBy("branch", "genre", "due_year", "due_month").count()
+
+    counts_with_branches = loan_counts.join(branches, "branch")
+
+    return (
+        counts_with_branches
+        .withColumn("share", F.col("count") / F.col("stock"))
+        .groupBy("town")
+        .agg(F.max("share"))
+        .orderBy("town")
+        .limit(3)
+    )
+
+
+def either_way(df, is_short):
+    if is_short:
+        non_null_df = df.distinct().dropna()
+        return non_null_df.groupBy("branch").count().orderBy("count").limit(3)
+    non_null_df = df.distinct().dropna()
+    return non_null_df.groupBy("genre").count().orderBy("count").limit(30)

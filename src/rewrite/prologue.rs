@@ -26,7 +26,10 @@ impl<'a> Rewriter<'a> {
         let at = self.line_after(above, first_use);
         let mut fix =
             Fix::from(Edit::insert(at, format!("{definition}\n")).drafted("").shared(CONSTANT));
-        if above.is_some() && constants == 0 {
+        // A comment on the constant above would seem to cover this one too.
+        if above
+            .is_some_and(|it| constants == 0 || self.comments_above(it.start()).next().is_some())
+        {
             fix.edits.push(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
         fix.edits.extend(self.gap_below(at));

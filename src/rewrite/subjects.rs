@@ -1,7 +1,7 @@
 //! What a frame holds and what an expression measures, in words.
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, ExprAttribute, Operator, Stmt};
+use ruff_python_ast::{Expr, ExprAttribute, ExprCall, Operator, Stmt};
 
 use super::Rewriter;
 use super::wording::{
@@ -48,14 +48,23 @@ impl<'a> Rewriter<'a> {
                     }
                     // A step on a frame whose type is not known says nothing of its rows.
                     None if is_step(link) => None,
-                    None => object_of(self.source(&*call.func).rsplit('.').next()?).or_else(|| {
-                        self.source_name(call.arguments.args.first().filter(|it| {
-                            self.ty(it) == Ty::Plain || self.ty(it) == Ty::DataFrame
-                        })?)
-                    }),
+                    None => self.loaded_by(call),
                 },
                 _ => None,
             })
+    }
+
+    /// What the user's function gives: its object, unless that is only a place, as in `read_dev_file`.
+    fn loaded_by(&self, call: &'a ExprCall) -> Option<String> {
+        let object = object_of(self.source(&*call.func).rsplit('.').next()?);
+        let first = call.arguments.args.first();
+        let given = || {
+            self.source_name(first.filter(|it| matches!(self.ty(it), Ty::Plain | Ty::DataFrame))?)
+        };
+        match object {
+            Some(object) if contents_of(&object).as_ref() == Some(&object) => Some(object),
+            place => given().or(place),
+        }
     }
 
     /// An imported name is a frame only where it is used as one; else it is likely a module.

@@ -116,7 +116,7 @@ pub fn telling(name: &str) -> Option<String> {
 pub fn subject(name: &str) -> Option<String> {
     let name = telling(name)?;
     let is_done = |word: &&str| {
-        word.len() > 5 && word.ends_with("ed")
+        word.len() > 5 && word.ends_with("ed") && !matches!(*word, "hundred" | "pubmed" | "snomed")
             || matches!(
                 *word,
                 "raw"
@@ -149,7 +149,9 @@ pub(super) fn column_in(variable: &str) -> Option<String> {
     let is_place = |word: &str| {
         matches!(word, "col" | "cols" | "column" | "columns" | "name" | "field" | "colname")
     };
-    telling(&keeping(&snake(variable), |it| !is_place(it)))
+    // Digits inside a name are part of it: `dose_2_date`.
+    let name = keeping(&snake(variable), |it| !is_place(it) && !FILLER.contains(it));
+    telling(&name).map(|_| name).filter(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// What a table, a file or the variable for one holds: `orders_path` gives `orders`.

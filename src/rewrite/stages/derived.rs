@@ -40,6 +40,8 @@ struct Written<'a> {
     reads: Vec<&'a str>,
     /// How many arguments its call has.
     siblings: usize,
+    /// Its call keeps few other columns.
+    is_alone: bool,
 }
 
 impl Written<'_> {
@@ -77,15 +79,20 @@ impl<'a> Lineage<'a> {
                     change: Change::New,
                     reads,
                     siblings: step.arguments.len(),
+                    is_alone: step.member.work == Work::Select
+                        && step.arguments.len() <= 3
+                        && lists_columns(cx, *step),
                 };
                 column.change = change(cx, value, column.is_in(&column.reads));
                 written.push(column);
             }
-            let words = match step.member.work {
+            let mut words = match step.member.work {
                 Work::Derive => written[first..].iter().flat_map(|it| it.reads.clone()).collect(),
-                Work::Select if !lists_columns(cx, *step) => vec![EVERYTHING],
-                _ => step.arguments.args.iter().flat_map(|it| mentions(cx, it)).collect(),
+                _ => step.arguments.args.iter().flat_map(|it| mentions(cx, it)).collect_vec(),
             };
+            if step.member.work == Work::Select && !lists_columns(cx, *step) {
+                words.push(EVERYTHING);
+            }
             mentioned.push((step.member.work, words));
         }
         Self { written, steps: mentioned }
@@ -141,6 +148,13 @@ impl<'a> Lineage<'a> {
 
     pub fn phrases(&self, stage: Range<usize>) -> Phrases {
         let written = self.written_by(&stage);
+        // An `explode` in SQL text has no column to name, but outweighs those that are in view.
+        let mut words = self.steps[stage.clone()].iter().flat_map(|(_, it)| it);
+        if !self.explodes(stage.clone())
+            && words.any(|it| it.contains("explode") && !it.contains("exploded"))
+        {
+            return vec![adjective(Plain, "exploded")];
+        }
         let kept = self.kept(&stage).into_iter().filter(|it| !it.key.starts_with('_'));
         let (changed, added): (Vec<_>, Vec<_>) = kept.partition(|it| it.is_in_place());
         let feeds = |column: &Written| {
@@ -205,9 +219,15 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let all = |change| !columns.is_empty() && columns.iter().all(|it| it.change == change);
     let mut phrases = match labels(columns).as_deref() {
         Some([one]) if all(Change::Explode) => {
-            let is_short = one.matches('_').count() < 2;
-            let items = is_short.then(|| (fit, Whole(format!("exploded_{}", plural(one)))));
-            [(fit, After(format!("per_{}", singular(one))))].into_iter().chain(items).collect()
+            let mut names = vec![
+                After(format!("per_{}", singular(one))),
+                Whole(format!("exploded_{}", plural(one))),
+            ];
+            // With the other columns left behind, the rows are the items.
+            if columns[0].is_alone {
+                names.reverse();
+            }
+            names.into_iter().map(|it| (fit, it)).collect()
         }
         Some([one]) => match one.strip_prefix("is_") {
             Some(quality) => vec![with(fit, &format!("{quality}_flag"))],

@@ -39,7 +39,7 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         telling.extend(column.map(|it| After(format!("pivoted_by_{it}"))));
         telling.push(Before("pivoted".into()));
     }
-    if let ([key], "counts") = (&keys[..], summary) {
+    if let ([key], "counts", Some(_)) = (&keys[..], summary, &by) {
         telling.push(Whole(format!("{key}_counts")));
     }
     let measure = match &measures[..] {
@@ -119,7 +119,7 @@ pub fn joins<'a>(
         [Some(("with", _))] if is_self_join(cx, steps[0]) => {
             phrases.push((Telling, Summary("pairs")))
         }
-        [Some((link, other))] => {
+        [Some((link, other))] if Some(other) != subject => {
             phrases.push((Telling, After(format!("{link}_{}", own_words(other, subject)))))
         }
         [Some((link, first)), Some((same, second))] if link == same && first != second => {

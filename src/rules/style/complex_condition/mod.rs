@@ -13,6 +13,9 @@ use crate::syntax::{Node, id};
 /// A wall of names is no better than a wall of clauses.
 const MAX_NAMED: usize = 6;
 
+/// How many statements back a named clause is looked for.
+const NEARBY: usize = 20;
+
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-clauses");
     let is_logical = |it: &&Expr| matches!(it, Expr::BinOp(_) | Expr::UnaryOp(_));
@@ -63,6 +66,7 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
     require(repeated.all(|it| cx.is_repeatable(it)), "two clauses that look alike are random")?;
     let line = cx.line_to_hoist_above(condition)?;
     let scope = cx.scopes.scope_of(id(condition));
+    let known = distinct.iter().map(|it| named_above(cx, it)).collect_vec();
     let candidates = distinct.iter().map(|it| naming::names(cx, it)).collect_vec();
     // A name that fits two clauses tells neither apart.
     let is_own = |name: &&String| {
@@ -70,7 +74,8 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
     };
     let chosen: Vec<_> = candidates
         .iter()
-        .map(|it| it.iter().find(is_own))
+        .zip(&known)
+        .map(|(names, known)| known.or_else(|| Some(names.iter().find(is_own)?.as_str())))
         .collect::<Option<_>>()
         .ok_or("no meaningful name can be derived for a clause")?;
 
@@ -86,7 +91,11 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
         definitions += &cx.loose_comments(TextRange::new(from, clause.start()), &[]);
         from = trailing.map_or(clause.end(), |it| it.end());
         let comment = trailing.map_or("", |it| cx.source(it));
-        match distinct.iter().position(|it| id(*it) == id(*clause)) {
+        match distinct
+            .iter()
+            .position(|it| id(*it) == id(*clause))
+            .filter(|at| known[*at].is_none())
+        {
             Some(at) => {
                 definitions += &format!("{} = ({})  {comment}\n", chosen[at], cx.source(clause))
             }
@@ -95,10 +104,7 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
     }
     definitions += &cx.loose_comments(TextRange::new(from, range.end()), &[]);
     let name_of = |clause: &Expr| {
-        distinct
-            .iter()
-            .position(|it| cx.source(it) == cx.source(clause))
-            .map(|at| chosen[at].as_str())
+        distinct.iter().position(|it| cx.source(it) == cx.source(clause)).map(|at| chosen[at])
     };
     // A clause that the statement repeats elsewhere would otherwise stand both named and unnamed.
     let mut copies = Vec::<Edit>::new();
@@ -115,12 +121,29 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
             copies.push(Edit::replace(cx.outer_range(copy), name));
         }
     }
-    let own = [
-        cx.assign_above(line, &definitions),
-        Edit::replace(range, spelled(cx, condition, &name_of)),
-    ];
-    let edits = own.into_iter().chain(copies);
+    let above = (!definitions.is_empty()).then(|| cx.assign_above(line, &definitions));
+    let own = Edit::replace(range, spelled(cx, condition, &name_of));
+    let edits = above.into_iter().chain([own]).chain(copies);
     Ok(chosen.iter().map(|it| cx.claim(it, scope)).fold(Fix::new(edits), Fix::with))
+}
+
+/// The variable that a nearby statement of the same block gives to a clause that reads none itself.
+fn named_above<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<&'a str> {
+    let callees = cx.exprs_in(clause).filter(|it| cx.function_call(it).is_some()).count();
+    let is_closed = cx.exprs_in(clause).filter(|it| it.is_name_expr()).count() == callees;
+    if !is_closed || !cx.is_repeatable(clause) {
+        return None;
+    }
+    let (block, at) = cx.block(cx.statement(id(clause)));
+    let cell = cx.program.cell_at(clause.start()).range;
+    let above = block[..at].iter().rev().take(NEARBY).take_while(|it| cell.contains(it.start()));
+    above.filter_map(|it| it.as_assign_stmt()).find_map(|assign| {
+        let symbol = cx
+            .scopes
+            .symbol(&assign.targets[0])
+            .filter(|_| cx.source(&*assign.value) == cx.source(clause))?;
+        (symbol.bindings.len() == 1 && !symbol.is_assigned_elsewhere).then_some(symbol.name)
+    })
 }
 
 /// The operator tree over the clauses' names. `&` inside `|` keeps parentheses for the reader.

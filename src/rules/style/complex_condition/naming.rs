@@ -25,7 +25,11 @@ pub fn compound<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<String> {
                 [a, b].iter().any(|it| op(it).is_some_and(|it| ops.contains(&it)))
             };
             if is_and && has([CmpOp::Gt, CmpOp::GtE]) && has([CmpOp::Lt, CmpOp::LtE]) {
-                return Some(format!("{column}_in_range"));
+                let ends = bound(cx, a, CmpOp::GtE).zip(bound(cx, b, CmpOp::LtE));
+                return Some(match ends.filter(|_| is_one_of_several(cx, clause, &column)) {
+                    Some((low, high)) => format!("{column}_from_{low}_to_{high}"),
+                    None => format!("{column}_in_range"),
+                });
             }
             let null_test = if is_and { "isNotNull" } else { "isNull" };
             let (_, other) =
@@ -39,6 +43,11 @@ pub fn compound<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// The whole number that a comparison with `op` has on its right.
+fn bound<'a>(cx: &Context<'a>, test: &'a Expr, op: CmpOp) -> Option<u32> {
+    cx.source(&test.as_compare_expr().filter(|it| it.ops[0] == op)?.comparators[0]).parse().ok()
 }
 
 /// The words for what a comparison or a method tests.
@@ -85,10 +94,19 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
                 let kind = list.filter(|it| {
                     it.contains('_') && !it.ends_with("_values") && singular(it) != *it
                 });
-                kind.map(|it| format!("is_{}", singular(&it)))
-                    .into_iter()
-                    .chain([format!("has_listed_{column}")])
-                    .collect()
+                let values = cx.items_of(call).filter(|it| it.len() <= 3).unwrap_or_default();
+                let words: Option<Vec<_>> = values.iter().map(word).collect();
+                let spelled =
+                    words.map(|it| it.join("_or_")).filter(|it| (4..=32).contains(&it.len()));
+                let is_binary =
+                    values.iter().map(|it| cx.source(it).parse()).eq([Ok(0.0), Ok(1.0)]);
+                let listed = match is_binary {
+                    true => Some(format!("{column}_is_binary")),
+                    false => Some(format!("{column}_is_listed"))
+                        .filter(|_| !is_one_of_several(cx, clause, &column)),
+                };
+                let members = kind.map(|it| singular(&it)).into_iter().chain(spelled);
+                members.map(|it| format!("is_{it}")).chain(listed).collect()
             }
             "between" => vec![format!("{column}_in_range")],
             "eqNullSafe" => with_value("is", "matches"),
@@ -115,6 +133,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         .flatten();
     let value = cx.literal_in(right).unwrap_or(right);
     let is_date = cx.string_value(value).is_some() || column.contains("date");
+    let limit = |op| bound(cx, clause, op).filter(|_| is_one_of_several(cx, clause, &column));
     let bound =
         other.clone().unwrap_or_else(|| if is_date { "cutoff" } else { "threshold" }.to_string());
     match (comparison.ops[0], cx.source(right), word(right)) {
@@ -125,7 +144,9 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "1", _) if is_flag(&column) => {
             vec![column]
         }
-        (CmpOp::Eq, "1", _) if is_code(cx, clause) => vec![format!("{column}_is_one")],
+        (CmpOp::Eq, "1", _) if is_one_of_several(cx, clause, &column) => {
+            vec![format!("{column}_is_one")]
+        }
         (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)
@@ -166,6 +187,8 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         }
         (CmpOp::GtE, ..) if is_date => vec![format!("{column}_on_or_after_{bound}")],
         (CmpOp::LtE, ..) if is_date => vec![format!("{column}_on_or_before_{bound}")],
+        _ if let Some(least) = limit(CmpOp::GtE) => vec![format!("{column}_{least}_or_more")],
+        _ if let Some(most) = limit(CmpOp::LtE) => vec![format!("{column}_{most}_or_less")],
         (CmpOp::GtE, ..) if other.is_none() => vec![format!("{column}_meets_minimum")],
         (CmpOp::LtE, ..) if other.is_none() => vec![format!("{column}_within_maximum")],
         (CmpOp::GtE, ..) => vec![format!("{column}_reaches_{bound}")],
@@ -186,10 +209,10 @@ fn shared_ending(a: &str, b: &str) -> Option<String> {
     (is_most && !shared.is_empty()).then(|| shared.iter().rev().join("_"))
 }
 
-/// A column that its statement compares with other values too is no flag.
-fn is_code<'a>(cx: &Context<'a>, clause: &'a Expr) -> bool {
-    let mut others = cx
-        .exprs_in(cx.statement(id(clause)))
-        .filter(|it| it.is_compare_expr() && cx.source(*it) != cx.source(clause));
-    others.any(|it| tested(cx, it) == tested(cx, clause))
+/// Whether the statement compares `column` with other values too, which a name must tell apart.
+fn is_one_of_several<'a>(cx: &Context<'a>, clause: &'a Expr, column: &str) -> bool {
+    let is_test = |it: &&'a Expr| it.is_compare_expr() || cx.called_name(it) == Some("isin");
+    let tests = cx.exprs_in(cx.statement(id(clause))).filter(is_test);
+    let mut others = tests.filter(|it| !cx.source(clause).contains(cx.source(*it)));
+    others.any(|it| tested(cx, it).is_some_and(|it| it == column))
 }

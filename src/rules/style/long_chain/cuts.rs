@@ -117,10 +117,11 @@ pub fn stages<'a>(
 fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
     let before = steps[..at].iter().rfind(|it| purpose(it).is_some());
     let after = steps[at..].iter().find(|it| purpose(it).is_some());
-    if let (Work::Rename, Work::Rename) | (_, Work::Drop) =
-        (steps[at - 1].member.work, steps[at].member.work)
-    {
-        return false;
+    match (steps[at - 1].member.work, steps[at].member.work) {
+        (Work::Rename, Work::Rename) | (_, Work::Drop) => return false,
+        // Parted from the step that relies on it, a sort would look safe to delete.
+        (Work::Sort, Work::Group | Work::Dedup | Work::Limit) => return false,
+        _ => {}
     }
     let Some((before, after)) = before.zip(after) else { return true };
     match (before.member.work, after.member.work) {

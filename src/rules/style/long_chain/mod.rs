@@ -1,27 +1,35 @@
 mod cuts;
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_python_trivia::is_pragma_comment;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHashMap;
 
 use crate::edit::{Attempt, Fix, require};
-use crate::rewrite::stages::Namer;
+use crate::rewrite::stages::{Name, Namer};
 use crate::rules::Context;
-use crate::semantic::{Chain, SparkCall};
+use crate::semantic::{Chain, ScopeId, SparkCall};
+use crate::source::words;
+use crate::spark::{Ty, Work};
 use crate::syntax::{id, unwind};
 
+/// The names of this pass's stages, by their scope and their code from the root on.
+type Named = FxHashMap<(ScopeId, String), Name>;
+
 pub fn check(cx: &Context) {
-    let limit: usize = cx.option("max-calls");
+    let (limit, mut named) = (cx.option("max-calls"), Named::default());
     for chain in cx.chains().iter().filter(|chain| cuts::length(&chain.steps) > limit) {
         let message =
             format!("a chain of {} DataFrame calls; split it into named stages", chain.steps.len());
-        cx.propose(chain.whole, message, fix(cx, chain, limit));
+        cx.propose(chain.whole, message, fix(cx, chain, limit, &mut named));
     }
 }
 
-fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
+fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named) -> Attempt {
     let last = chain.steps[chain.steps.len() - 1].expr;
     let line = cx.line_to_hoist_above(last)?;
     let is_crowded = |comment: &TextRange| {
@@ -35,16 +43,25 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     )?;
 
     let (namer, scope) = (Namer::of(cx, chain), cx.scopes.scope_of(id(cx.statement(id(last)))));
-    let best = |stage| namer.name(stage, |name| cx.is_free(&name.text, scope));
+    // A stage is dead after its statement, so its twin in another branch can have the same name.
+    let key = |stage: &Range<usize>| {
+        (scope, cx.source(chain.steps[stage.end - 1].expr).split_whitespace().collect())
+    };
+    let best = |stage: Range<usize>| {
+        let twin = (stage.start == 0).then(|| named.get(&key(&stage)).cloned()).flatten();
+        twin.or_else(|| namer.name(stage, |name| cx.is_free(&name.text, scope)))
+    };
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
     let cuts = cuts::stages(cx, &chain.steps, limit, best).ok_or(unnamed)?;
-    let (mut names, mut claims) = (Vec::new(), Vec::new());
-    for stage in &cuts[..cuts.len() - 1] {
-        let name = best(stage.clone()).ok_or(unnamed)?.text;
-        claims.push(cx.claim(&name, scope));
-        names.push(name);
-    }
+    let names: Vec<_> = cuts[..cuts.len() - 1]
+        .iter()
+        .map(|it| best(it.clone()))
+        .collect::<Option<_>>()
+        .ok_or(unnamed)?;
+    named.insert(key(&cuts[0]), names[0].clone());
+    let names = names.into_iter().map(|it| it.text).collect_vec();
+    let claims = names.iter().map(|it| cx.claim(it, scope)).collect_vec();
     let stages = cuts.into_iter().map(|it| &chain.steps[it]).collect_vec();
 
     let is_whole_value = cx.parent_expr(chain.whole).is_none();
@@ -57,19 +74,27 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
     if !opening.is_empty() {
         root = format!("\n{opening}{root}");
     }
+    let mut inner = stages.iter().flat_map(|it| &it[1..]);
+    let only_stages_are_headed = inner.all(|step| Link::to(cx, step).above.is_empty());
+    let heading = misplaced_heading(cx, line, &stages).filter(|_| is_whole_value);
     let mut draft = String::new();
     for (index, stage) in stages.iter().enumerate() {
         let is_last = index + 1 == stages.len();
         let mut links = stage.iter().map(|step| Link::to(cx, step)).collect_vec();
+        if let Some((comment, _)) = heading.filter(|(_, stage)| *stage == index) {
+            draft.extend([cx.source(comment), "\n"]);
+        }
         if index > 0 {
             links[0].trailing = None;
             // A comment that opens a stage describes it, unless it is a call that was commented
-            // out, a divider, or the first of several headings.
+            // out, a divider, or one of many that go call by call.
             let is_prose = |comment: &&str| {
                 !comment.trim_start_matches(['#', ' ']).starts_with(['.', '-', '='])
             };
-            let is_only = links[1..].iter().all(|it| it.above.is_empty());
-            if (is_whole_value || !is_last) && is_only && links[0].above.iter().all(is_prose) {
+            if (is_whole_value || !is_last)
+                && only_stages_are_headed
+                && links[0].above.iter().all(is_prose)
+            {
                 draft.extend(links[0].above.drain(..).flat_map(|comment| [comment, "\n"]));
             }
         }
@@ -88,7 +113,25 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize) -> Attempt {
             root.clone_from(&names[index]);
         }
     }
-    Ok(claims.into_iter().fold(cx.redraft(line, draft).into(), Fix::with))
+    let old = heading.map_or(line, |(comment, _)| comment.cover(line));
+    Ok(claims.into_iter().fold(cx.redraft(old, draft).into(), Fix::with))
+}
+
+/// A one-line comment above the statement that announces a later stage's work, and that stage.
+fn misplaced_heading(
+    cx: &Context,
+    line: TextRange,
+    stages: &[&[SparkCall]],
+) -> Option<(TextRange, usize)> {
+    let comment = cx.comments_above(line.start()).exactly_one().ok()?;
+    let work = match &*words(cx.source(comment)).next()?.to_lowercase() {
+        "join" | "joining" | "merge" => Work::Join,
+        "group" | "grouping" | "aggregate" | "aggregating" => Work::Aggregate,
+        _ => return None,
+    };
+    let stage = stages.iter().position(|it| it.iter().any(|step| step.member.work == work))?;
+    let is_aligned = cx.indentation(comment.start()) == cx.indentation(line.start());
+    (stage > 0 && is_aligned).then_some((comment, stage))
 }
 
 fn root_text(cx: &Context, chain: &Chain) -> String {
@@ -111,7 +154,7 @@ impl<'a> Link<'a> {
     fn to(cx: &Context<'a>, step: &SparkCall<'a>) -> Self {
         // `.na.fill(...)` is one link.
         let (previous, prefix) = match step.receiver {
-            Expr::Attribute(it) if cx.ty(step.receiver) == crate::spark::Ty::Helpers => {
+            Expr::Attribute(it) if cx.ty(step.receiver) == Ty::Helpers => {
                 (&*it.value, format!(".{}", it.attr))
             }
             receiver => (receiver, String::new()),

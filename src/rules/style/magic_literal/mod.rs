@@ -4,7 +4,7 @@ mod uses;
 use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_source_file::LineRanges;
-use ruff_text_size::{TextRange, TextSize};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
 use crate::edit::{Edit, Fix};
@@ -52,7 +52,7 @@ pub fn check<'a>(cx: &Context<'a>) {
     let nameless = groups.iter().zip(&names).filter(|(_, it)| it.is_empty()).flat_map(|(it, _)| it);
     let by_role = uses.iter().map(|it| (site(it), &it.subject, it.role.family())).unique();
     let twice = by_role.duplicates_by(|(site, subject, _)| (site.clone(), *subject)).map(|it| it.0);
-    let echoed = uses.iter().filter(|it| uses::is_echoed(cx, it));
+    let echoed = uses.iter().filter(|it| uses::is_repeated_in_branch(cx, it));
     let left: FxHashSet<_> = nameless.copied().chain(echoed).map(site).chain(twice).collect();
     // Naming one edge of a band and not the other would hide the band.
     let band = |it: &Use<'a>| {
@@ -78,7 +78,7 @@ pub fn check<'a>(cx: &Context<'a>) {
             let fix = constant.clone().map(|(name, claim)| {
                 definition(cx, &name, first)
                     .with(claim)
-                    .with(Edit::replace(place(cx, each), name).into())
+                    .with(Fix::new(replacement(cx, each, &name)))
             });
             let fix = fix.ok_or("no meaningful name can be derived for it".into());
             cx.propose(
@@ -107,19 +107,43 @@ fn share_among_columns(uses: &mut [Use]) {
     }
 }
 
-/// The literal, with the lines that a call took for it alone.
-fn place(cx: &Context, literal: &Use) -> TextRange {
+/// Puts `name` for the literal, and closes up the lines that brackets took for it alone.
+fn replacement(cx: &Context, literal: &Use, name: &str) -> Vec<Edit> {
     let call = literal.condition.as_call_expr().map(|it| it.arguments.inner_range());
     let is_alone =
         |it: &TextRange| cx.source(it).trim().trim_end_matches(',') == cx.source(literal.range);
-    call.filter(is_alone).unwrap_or(literal.range)
+    let place = call.filter(is_alone).unwrap_or(literal.range);
+    let mut edits = vec![Edit::replace(place, name)];
+    let (inner, outer) = (literal.condition.range(), cx.outer_range(literal.condition));
+    let is_operand = cx.parent_expr(literal.condition).is_some_and(|it| it.is_bin_op_expr());
+    let breaks = |range| cx.source(range).matches('\n').count();
+    if is_operand
+        && breaks(place) > 0
+        && breaks(place) == breaks(inner)
+        && cx.comments_in(outer).is_empty()
+    {
+        let edges = [(outer.start(), inner.start(), "("), (inner.end(), outer.end(), ")")];
+        let edges = edges.map(|(start, end, text)| (TextRange::new(start, end), text));
+        edits.extend(
+            edges
+                .into_iter()
+                .filter(|(it, text)| cx.source(it).trim() == *text)
+                .map(|(it, text)| Edit::replace(it, text)),
+        );
+    }
+    edits
 }
 
 /// Defines the constant ahead of its first use, whose explanation moves with it.
 fn definition(cx: &Context, name: &str, first: &Use) -> Fix {
     let source = cx.source(first.range);
     let is_spread = first.kind == Kind::List && !source.starts_with(['[', '{']);
-    let value = if is_spread { format!("[{source}]") } else { source.to_string() };
+    let mut value = if is_spread { format!("[{source}]") } else { source.to_string() };
+    // The line breaks of a list were made for its old place.
+    if first.kind == Kind::List && cx.comments_in(first.range).is_empty() {
+        let items = first.items.iter().map(|it| cx.source(it)).join(", ");
+        value = format!("{}{items}{}", &value[..1], &value[value.len() - 1..]);
+    }
     let comment = explanation(cx, first);
     let text = format!("{name} = {value}  {}", comment.map_or("", |it| cx.source(it)));
     let moved = comment.map(|comment| {

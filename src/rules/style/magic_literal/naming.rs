@@ -106,6 +106,10 @@ pub fn candidates<'u, 'a>(
         let written = cx.consumer(first.condition).and_then(|it| string(it.argument("colName")?));
         let flag = purposes[0].clone().filter(|_| written.is_some_and(is_flag) && !is_code);
         names.extend(qualified((1, flag)).filter(|it| it.len() <= 30));
+        // So does a helper's name, for a column that its caller chooses.
+        let is_helper = cx.column_key(first.column).unwrap_or(first.column).is_name_expr();
+        let helper = purposes[2].clone().filter(|_| is_helper && !is_code && !column.contains('_'));
+        names.extend(qualified((3, helper)));
         names.extend(unqualified);
     }
     if let ([a, b], Some(role @ (Role::Above | Role::Below))) = (rivals, role)
@@ -185,12 +189,12 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
         }
     }
     let bare = |name: String| name.trim_start_matches("is_").trim_end_matches("_flag").to_string();
-    let function = cx.enclosing_function(node).and_then(|it| object_of(&it.name));
+    let is_faint = literal.subject.as_deref().is_some_and(is_faint);
+    let function =
+        cx.enclosing_function(node).and_then(|it| object_of(&it.name)).filter(|_| !is_faint);
     // A frame's name says what its rows are, not what one condition is for.
     let names_a_condition =
         cx.statement(node).as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column);
-    let variable = cx
-        .target_name(node)
-        .filter(|_| names_a_condition || !literal.subject.as_deref().is_some_and(is_faint));
+    let variable = cx.target_name(node).filter(|_| names_a_condition || !is_faint);
     [label, made.map(bare), variable.and_then(telling).map(bare), function]
 }

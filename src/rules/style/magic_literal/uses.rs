@@ -33,10 +33,13 @@ pub struct Use<'a> {
     /// The literal, or the arguments of an `isin` that takes its values one by one.
     pub range: TextRange,
     pub condition: &'a Expr,
-    pub kind: Kind,
-    pub role: Role,
-    /// The words for what is compared.
+    /// What is compared, and its words.
+    pub column: &'a Expr,
     pub subject: Option<String>,
+    pub kind: Kind,
+    /// The values of a list.
+    pub items: &'a [Expr],
+    pub role: Role,
     /// The literal's value, spelled alike whatever its quotes and spacing.
     pub value: String,
     /// Words for what its condition is for.
@@ -45,7 +48,8 @@ pub struct Use<'a> {
 
 pub fn all<'a>(cx: &Context<'a>) -> Vec<Use<'a>> {
     let is_explained = |it: &Use<'a>| {
-        is_padding(cx, it)
+        cx.is_in_formatted_string(it.range.start())
+            || is_padding(cx, it)
             || is_bounds_check(cx, it)
             || is_exploring(cx, it)
             || is_spelled_out(cx, it)
@@ -55,9 +59,8 @@ pub fn all<'a>(cx: &Context<'a>) -> Vec<Use<'a>> {
 
 /// `is_under_16 = age < 16` has named its number.
 fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
-    let variable = cx
-        .target_name(id(literal.condition))
-        .filter(|_| cx.parent_expr(literal.condition).is_none());
+    let variable =
+        cx.target_name(id(literal.condition)).filter(|_| cx.consumer(literal.condition).is_none());
     let column = cx.consumer(literal.condition).and_then(|it| string(it.argument("colName")?));
     variable.or(column).is_some_and(|it| it.split('_').any(|word| word == literal.value))
 }
@@ -86,7 +89,7 @@ fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
 }
 
 /// Whether the branch that a condition selects spells its value again: `when(size >= 5, "5+")`.
-pub fn is_echoed<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+pub fn is_repeated_in_branch<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
     let has_it = |it: &'a Expr| match string(it) {
         Some(text) => text == literal.value || words(text).any(|it| it == literal.value),
         None => it.is_number_literal_expr() && cx.source(it) == literal.value,
@@ -109,7 +112,9 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
     let found = |column: &'a Expr, range, (kind, value), role| Use {
         range,
         condition,
+        column,
         kind,
+        items: &[],
         role,
         subject: cx.measure_of(column),
         value,
@@ -167,9 +172,10 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
                 .collect::<Option<Vec<_>>>()
                 .filter(|it| it.len() >= cx.option("min-list-length"));
             let role = if is_negated { Role::Unequal } else { Role::Equal };
-            Vec::from_iter(
-                list.map(|it| found(call.receiver, range, (Kind::List, it.join(",")), role)),
-            )
+            Vec::from_iter(list.map(|it| Use {
+                items: values,
+                ..found(call.receiver, range, (Kind::List, it.join(",")), role)
+            }))
         }
         _ => Vec::new(),
     }

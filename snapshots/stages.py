@@ -84,7 +84,7 @@ def namesakes(members):
 
 
 def reading_list(shelves_df, reviews):
-    shelves_per_isbn = (
+    exploded_shelves = (
         shelves_df
         .filter(F.col("room") != F.col("store"))
         .withColumn("isbn", F.explode("isbns"))
@@ -92,7 +92,7 @@ def reading_list(shelves_df, reviews):
 
     # Join the reviews.
     return (
-        shelves_per_isbn
+        exploded_shelves
         .join(reviews, "isbn")
         .drop("isbn")
         .distinct()

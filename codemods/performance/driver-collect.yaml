@@ -20,3 +20,7 @@ leaves:
   - because: A table of codes is small.
     code: |
       genres = spark.table("reference.genres").collect()
+  - because: Its name says that it holds a few figures.
+    code: |
+      def area_under_curve(metrics):
+          return metrics.select("auc").collect()[0]

@@ -54,3 +54,8 @@ leaves:
       @F.pandas_udf("double")
       def scaled(values):
           return values / values.max()
+  - because: One that takes no column makes up data, which neither native functions nor pandas can.
+    code: |
+      def anonymised(members):
+          any_town = F.udf(fake.city)
+          return members.withColumn("town", any_town())

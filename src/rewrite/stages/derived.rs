@@ -6,9 +6,9 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::{After, Fit, Phrase, Phrases, Plain, Telling, Whole, adjective};
+use super::{After, Before, Fit, Phrase, Phrases, Plain, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
-use crate::rewrite::wording::{family, is_tidying, plural, singular};
+use crate::rewrite::wording::{family, is_tidying, plural};
 use crate::semantic::SparkCall;
 use crate::source::words;
 use crate::spark::{Function, Ty, Work, function};
@@ -18,6 +18,8 @@ use crate::syntax::{string, unwind};
 enum Change {
     New,
     Constant,
+    /// True or false, or 1 or 0.
+    Flag,
     /// A row's position in its window.
     Rank,
     Explode,
@@ -219,18 +221,19 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let all = |change| !columns.is_empty() && columns.iter().all(|it| it.change == change);
     let mut phrases = match labels(columns).as_deref() {
         Some([one]) if all(Change::Explode) => {
-            let mut names = vec![
-                After(format!("per_{}", singular(one))),
-                Whole(format!("exploded_{}", plural(one))),
-            ];
+            let mut names = [Before("exploded".into()), Whole(format!("exploded_{}", plural(one)))];
             // With the other columns left behind, the rows are the items.
             if columns[0].is_alone {
                 names.reverse();
             }
-            names.into_iter().map(|it| (fit, it)).collect()
+            names.map(|it| (fit, it)).into()
         }
         Some([one]) => match one.strip_prefix("is_") {
             Some(quality) => vec![with(fit, &format!("{quality}_flag"))],
+            // `with_high_fee` would read as a filter.
+            None if all(Change::Flag) && !one.contains("flag") => {
+                vec![with(fit, &format!("{one}_flag"))]
+            }
             None => vec![with(fit, one)],
         },
         Some(several) => {
@@ -281,12 +284,21 @@ fn change<'a>(cx: &Rewriter<'a>, value: &'a Expr, reads_itself: bool) -> Change 
         (_, name) if function(name).is_some_and(Function::is_rank) => Change::Rank,
         (_, function) if function.contains("explode") => Change::Explode,
         ("lit" | "cast", "lit") => Change::Constant,
+        _ if !reads_itself && is_yes_or_no(cx, value) => Change::Flag,
         _ if !reads_itself => Change::New,
         ("cast" | "to_date" | "to_timestamp", _) => Change::Cast,
         ("coalesce", _) => Change::Filling,
         (function, _) if is_tidying(function) => Change::Cleaning,
         _ => Change::Update,
     }
+}
+
+fn is_yes_or_no<'a>(cx: &Rewriter<'a>, value: &'a Expr) -> bool {
+    let results = unwind(value).filter_map(|it| it.as_call_expr()?.arguments.args.last());
+    let mut results = results.map(|it| cx.source(cx.literal_in(it).unwrap_or(it)));
+    value.is_compare_expr()
+        || cx.called_name(value) == Some("otherwise")
+            && results.all(|it| matches!(it, "0" | "1" | "True" | "False"))
 }
 
 /// The words of `expr`, and of the Column variables in it.

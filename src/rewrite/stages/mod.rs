@@ -205,7 +205,7 @@ fn tidying<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Option<(Fit, Phras
 fn repeats(phrase: &str, subject: &str) -> bool {
     let stems = |name| str::split(name, '_').map(|it| it.trim_end_matches('s'));
     let is_in = |name, word: &str| stems(name).any(|it| it == word);
-    let is_link = |word: &&str| matches!(*word, "with" | "without" | "by" | "in" | "per");
+    let is_link = |word: &&str| matches!(*word, "with" | "without" | "by" | "in");
     phrase.split("_and_").any(|it| stems(it).filter(|it| !is_link(it)).all(|it| is_in(subject, it)))
         || stems(subject).all(|it| is_in(phrase, it))
 }

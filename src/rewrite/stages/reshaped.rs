@@ -56,6 +56,7 @@ pub fn aggregation<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
     }
     // A frame with one `region_count` in each row holds `region_counts`.
     telling.extend(measure.and_then(|it| match (it.contains('_'), summary) {
+        _ if it.contains("_by_") => Some(Whole(it)),
         (true, _) => Some(Whole(plural(&it))),
         (false, "totals") if it != "count" && it != "total" => {
             Some(Whole(format!("{}_totals", singular(&it))))

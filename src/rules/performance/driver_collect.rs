@@ -5,7 +5,7 @@ use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::words;
 use crate::rules::Context;
 use crate::spark::{Ty, Work};
-use crate::syntax::id;
+use crate::syntax::{id, unwind};
 
 pub fn check(cx: &Context) {
     // A frame that is displayed, or handed to a single-machine library, is known to be small.
@@ -16,8 +16,19 @@ pub fn check(cx: &Context) {
         let may_bound =
             |work| matches!(work, Work::Limit | Work::Aggregate | Work::Dedup | Work::Custom);
         let is_displayed = cx.program.is_notebook && cx.statement(id(call.expr)).is_expr_stmt();
-        let is_handed_over = call.name == "toPandas" && *has_library;
+        // In a notebook, a read that goes straight to pandas uses Spark only to load the data.
+        let only_loads = || {
+            cx.program.is_notebook
+                && steps
+                    .iter()
+                    .all(|it| matches!(it.member.work, Work::Read | Work::Select | Work::None))
+        };
+        let is_handed_over = call.name == "toPandas" && (*has_library || only_loads());
+        let is_summary = unwind(call.receiver)
+            .last()
+            .is_some_and(|it| it.is_name_expr() && is_small(cx.source(it)));
         if is_displayed
+            || is_summary
             || is_handed_over
             || steps.iter().any(|it| may_bound(it.member.work) || it.name == "selectExpr")
         {
@@ -37,7 +48,7 @@ pub fn check(cx: &Context) {
         let source = steps.iter().find(|it| {
             it.member.work == Work::Read
                 && (it.member.on == Ty::Reader || it.name == "table")
-                && !is_lookup(cx.source(it.arguments))
+                && !is_small(cx.source(it.arguments))
         });
         match (index.filter(|_| call.name == "collect"), source) {
             _ if has_aggregate() => {}
@@ -68,9 +79,8 @@ pub fn check(cx: &Context) {
     }
 }
 
-/// A table of codes is small, and is wanted whole.
-fn is_lookup(table: &str) -> bool {
-    words(table)
-        .iter()
-        .any(|it| matches!(&**it, "lookup" | "reference" | "codes" | "registry" | "mapping"))
+/// A table of codes or of summary figures is small, and is wanted whole.
+fn is_small(name: &str) -> bool {
+    let small = ["lookup", "reference", "codes", "registry", "mapping", "metrics", "summary"];
+    words(name).iter().any(|it| small.contains(&it.as_str()))
 }

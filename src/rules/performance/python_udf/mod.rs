@@ -31,7 +31,7 @@ pub fn check(cx: &Context) {
         let maker = call.and(cx.parent_expr(callee)).unwrap_or(callee);
         let decorated =
             cx.parent(id(maker)).and_then(Node::stmt).filter(|it| it.is_function_def_stmt());
-        if call.is_some() || decorated.is_some() {
+        if (call.is_some() || decorated.is_some()) && !makes_up_data(cx, maker) {
             let message = "a Python UDF sends every row through a Python worker and hides its logic from the optimiser; use native functions, or else `pandas_udf`";
             cx.propose(
                 callee,
@@ -40,6 +40,13 @@ pub fn check(cx: &Context) {
             );
         }
     }
+}
+
+/// With no column to take, a UDF has no `pandas_udf` form, and only a UUID has a native one.
+fn makes_up_data<'a>(cx: &Context<'a>, maker: &'a Expr) -> bool {
+    let takes_nothing = |it: &&'a Expr| cx.call_of(it).is_some_and(|it| it.arguments.is_empty());
+    let uses = cx.uses_of(maker).unwrap_or_default();
+    !uses.is_empty() && uses.iter().all(takes_nothing) && !cx.source(maker).contains("uuid")
 }
 
 fn fix<'a>(

@@ -173,11 +173,10 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         {
             vec![format!("same_{shared}")]
         }
-        (CmpOp::Eq, ..) => vec![
-            other
-                .filter(|it| *it != column)
-                .map_or(format!("{column}_matches"), |it| format!("{column}_matches_{it}")),
-        ],
+        (CmpOp::Eq, ..) => match other.or_else(|| telling(&value.as_name_expr()?.id)) {
+            Some(other) if other != column => vec![format!("{column}_equals_{other}")],
+            _ => vec![format!("{column}_matches")],
+        },
         (CmpOp::NotEq, ..) => vec![format!("{column}_differs")],
         (CmpOp::Gt, ..) => {
             vec![format!("{column}_{}_{bound}", if is_date { "after" } else { "above" })]

@@ -23,7 +23,8 @@ const LONE_DERIVATION: usize = 8;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
-/// Half of the filters leaves rows that no name fits, and an `alias` serves the join beside it.
+/// Half of the filters leaves rows that no name fits, and an `alias` or a fill serves the join
+/// beside it.
 const CUT_IN_ONE_THOUGHT: usize = 60;
 /// The author's comment marks a seam.
 const NO_COMMENT_AT_CUT: usize = 6;
@@ -197,6 +198,10 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
     };
     let is_one_thought = match (before.member.work, after.member.work) {
         (Work::Filter, Work::Filter) => true,
+        (Work::Join, Work::Fill) => true,
+        (Work::Join, Work::Derive) => {
+            after.argument("col").and_then(|it| cx.called_name(it)) == Some("coalesce")
+        }
         (_, Work::Join) => before.member.name == "alias",
         _ => {
             picks_unmatched(cx, before, after) || old.as_ref().is_some_and(|it| it.starts_with('_'))

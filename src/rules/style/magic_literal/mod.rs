@@ -57,7 +57,7 @@ pub fn check<'a>(cx: &Context<'a>) {
     // Naming one edge of a band and not the other would hide the band.
     let band = |it: &Use<'a>| {
         let whole = cx.outer_columns(it.condition).last().unwrap_or(it.condition);
-        (id(whole), it.subject.clone())
+        (id(whole), cx.source(it.column))
     };
     let torn: FxHashSet<_> = uses.iter().filter(|it| left.contains(&site(it))).map(band).collect();
 
@@ -96,9 +96,9 @@ fn statement(cx: &Context, literal: &Use) -> NodeId {
     id(cx.statement(id(literal.condition)))
 }
 
-/// Columns of one family that are compared with the same list or text share its constant.
+/// Columns of one family that are compared with the same list, text or date share its constant.
 fn share_among_columns(uses: &mut [Use]) {
-    let wordy = uses.iter_mut().filter(|it| matches!(it.kind, Kind::List | Kind::Text));
+    let wordy = uses.iter_mut().filter(|it| it.kind != Kind::Number);
     for same in wordy.into_group_map_by(|it| it.value.clone()).into_values() {
         let subjects = same.iter().filter_map(|it| it.subject.clone()).unique().collect_vec();
         if let Some(family) = shared_words(&subjects) {

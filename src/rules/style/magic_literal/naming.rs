@@ -190,8 +190,10 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
     }
     let bare = |name: String| name.trim_start_matches("is_").trim_end_matches("_flag").to_string();
     let is_faint = literal.subject.as_deref().is_some_and(is_faint);
-    let function =
-        cx.enclosing_function(node).and_then(|it| object_of(&it.name)).filter(|_| !is_faint);
+    let function = cx
+        .enclosing_function(node)
+        .and_then(|it| object_of(&it.name))
+        .filter(|_| !is_faint || literal.kind == Kind::List);
     // A frame's name says what its rows are, not what one condition is for.
     let names_a_condition =
         cx.statement(node).as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column);

@@ -62,7 +62,12 @@ fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
     let variable =
         cx.target_name(id(literal.condition)).filter(|_| cx.consumer(literal.condition).is_none());
     let column = cx.consumer(literal.condition).and_then(|it| string(it.argument("colName")?));
-    variable.or(column).is_some_and(|it| it.split('_').any(|word| word == literal.value))
+    variable.or(column).is_some_and(|name| {
+        literal
+            .value
+            .split(',')
+            .all(|value| name.split('_').any(|it| it == value.trim_matches('"')))
+    })
 }
 
 /// `when(day < 10, concat("0", day))` pads; it is no business rule.

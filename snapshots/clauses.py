@@ -56,3 +56,12 @@ def due(loans, holds):
     loans = loans.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
     holds = holds.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
     return loans, holds
+
+
+def graded(books):
+    is_bound = F.col("is_bound")
+    has_isbn = F.col("isbn").isNotNull()
+    price_is_positive = F.col("price") > 0
+    return books.filter(
+        (F.col("grade") == 3) & is_bound & has_isbn & price_is_positive
+    ).select("isbn")

@@ -5,13 +5,13 @@ from pyspark.sql import functions as F
 
 def guarded(df):
     # Exports are all text.
-    casts = {
+    string_casts = {
         field.name: F.col(field.name).cast("string")
         for field in df.schema.fields
         if not field.name.startswith("_")
     }
-    if casts:
-        df = df.withColumns(casts)
+    if string_casts:
+        df = df.withColumns(string_casts)
     return df
 
 

@@ -59,7 +59,6 @@ class Report:
             .join(members, "member_id")
             .join(fees, "fee_id")
         )
-
         return (
             loans_with_members_and_fees
             # One row for each branch:

@@ -48,3 +48,6 @@ leaves:
   - because: The variable's name has the number.
     code: |
       is_under_16 = F.col("age") < 16
+  - because: Each branch says what its code means.
+    code: |
+      books = books.withColumn("cover", F.when(F.col("kind") == 2, "hard").when(F.col("kind") == 3, "soft"))

@@ -5,7 +5,7 @@ use ruff_python_ast::{Expr, ExprAttribute, ExprCall, Operator, Stmt};
 
 use super::Rewriter;
 use super::wording::{
-    TRANSPARENT, column_in, column_words, contents_of, object_of, subject, telling,
+    TRANSPARENT, adds, column_in, column_words, contents_of, object_of, subject, telling,
 };
 use crate::semantic::{Env, Value};
 use crate::spark::{Ty, Work, member};
@@ -56,8 +56,14 @@ impl<'a> Rewriter<'a> {
 
     /// What the user's function gives: its object, unless that is only a place, as in `read_dev_file`.
     fn loaded_by(&self, call: &'a ExprCall) -> Option<String> {
-        let object = object_of(self.source(&*call.func).rsplit('.').next()?);
+        let function = self.source(&*call.func).rsplit('.').next()?.trim_start_matches('_');
         let first = call.arguments.args.first();
+        if function.split('_').next().is_some_and(adds)
+            && let Some(frame) = first
+        {
+            return subject(&frame.as_name_expr()?.id);
+        }
+        let object = object_of(function);
         let given = || {
             self.source_name(first.filter(|it| matches!(self.ty(it), Ty::Plain | Ty::DataFrame))?)
         };

@@ -17,7 +17,7 @@ static VAGUE: Vocabulary = LazyLock::new(|| {
         "data dataset result results res out output input new old final table path \
     file name main run process transform init call execute left right side other joined merged \
     filtered raw ret my session column columns names condition simple base full all sorted the it \
-    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded test to assign",
+    prep union combined zip row col rn aux csv tsv json parquet array struct filter alias exploded test to assign agg",
     )
 });
 
@@ -132,7 +132,10 @@ pub fn subject(name: &str) -> Option<String> {
     };
     let layer = ["_bronze", "_silver", "_gold"].iter().find_map(|it| name.strip_suffix(it));
     let head = layer.unwrap_or(&name).split('_').take_while(|word| !LINKS.contains(word));
-    telling(&head.filter(|word| !is_done(word)).join("_"))
+    let mut words = head.filter(|word| !is_done(word)).collect_vec();
+    // The letter of `accounts_b` only tells it from its twin.
+    words.pop_if(|it| it.len() == 1);
+    telling(&words.join("_"))
 }
 
 /// The subject of a function's name: `load_active_members` is `active_members`.
@@ -142,6 +145,11 @@ pub fn object_of(function: &str) -> Option<String> {
     // An unknown first word is as likely a verb, unless the name ends as a list of things does.
     let is_noun = object != name || !name.contains('_') && name.ends_with('s');
     is_noun.then(|| subject(&object))?
+}
+
+/// Whether a function is named for what it adds to a frame, and not for the rows.
+pub fn adds(verb: &str) -> bool {
+    matches!(verb, "with" | "add" | "append" | "assign" | "compute" | "calculate" | "join")
 }
 
 /// What a variable that holds a column's name calls the column: `price_col` gives `price`.

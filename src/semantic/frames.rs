@@ -77,6 +77,11 @@ impl<'a> Model<'a> {
         match self.parent_expr(frame) {
             Some(Expr::Attribute(it)) => it.attr == *"rdd",
             Some(Expr::Call(it)) => matches!(self.source(&*it.func), "display" | "print"),
+            Some(lambda @ Expr::Lambda(_)) => {
+                let step =
+                    self.parent_expr(lambda).filter(|it| self.called_name(it) == Some("transform"));
+                step.is_some_and(|it| self.ty(it) == Ty::DataFrame && self.ends_unseen(it, depth))
+            }
             Some(_) => false,
             None if self.statement(id(frame)).is_expr_stmt() => self.ty(frame) == Ty::DataFrame,
             None => {

@@ -11,7 +11,7 @@ use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, is_tidying, plural};
 use crate::semantic::SparkCall;
 use crate::source::words;
-use crate::spark::{Function, Ty, Work, function};
+use crate::spark::{Class, Function, Ty, Work, function};
 use crate::syntax::{string, unwind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,8 @@ enum Change {
     /// A row's position in its window.
     Rank,
     Explode,
+    /// An aggregate of all the rows.
+    Total,
     /// The column itself, as another type.
     Cast,
     /// The column itself, trimmed or the like.
@@ -129,7 +131,17 @@ impl<'a> Lineage<'a> {
         let last = self.written_by(stage).last()?;
         (last.change == Change::Rank
             && self.is_read(last, last.step + 1..stage.end, &[Work::Filter]))
-        .then(|| adjective(Telling, "top_ranked"))
+        .then(|| adjective(if self.count(stage) > 2 { Plain } else { Telling }, "top_ranked"))
+    }
+
+    /// How many columns are made shortly before the step `at` and dropped shortly after it.
+    pub fn scaffolding(&self, at: usize) -> usize {
+        let made = self
+            .written_by(&(at.saturating_sub(LOOKAHEAD)..at))
+            .iter()
+            .filter(|it| !it.is_in_place());
+        let after = at..self.steps.len().min(at + LOOKAHEAD);
+        made.filter(|it| self.is_read(it, after.clone(), &[Work::Drop])).count()
     }
 
     /// The columns that a stage writes and hands on.
@@ -176,15 +188,21 @@ impl<'a> Lineage<'a> {
 
         let computed =
             results.iter().copied().filter(|it| it.change != Change::Constant).collect_vec();
-        if changed.len() + renames > computed.len() + results.len() {
+        if changed.len() + renames > computed.len() + results.len() && computed.len() <= 2 {
             return updates(&changed, renames);
         }
-        // A `select` that lists many columns is not about the one or two that it computes.
+        // A `select` that aggregates leaves none of the rows that a subject would name.
+        if results.iter().any(|it| it.change == Change::Total) {
+            return Phrases::new();
+        }
+        // One that lists many columns is not about the one or two that it computes.
         if results.iter().all(|it| it.change != Change::Explode && it.siblings > 3) {
             return Phrases::new();
         }
         let fit = if results.len() < changed.len() { Plain } else { Telling };
-        let mut phrases = additions(&results, fit);
+        let only_ranks = added.iter().all(|it| it.change == Change::Rank);
+        let mut phrases = Vec::from_iter(only_ranks.then(|| adjective(fit, "ranked")));
+        phrases.extend(additions(&results, fit));
         let all = labels(&added).unwrap_or_default();
         phrases.extend(family(&all).map(|it| (fit, After(format!("with_{it}")))));
         // Of several results, those that later steps work with are the point; constants never are.
@@ -248,10 +266,7 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
         }
         None => Phrases::new(),
     };
-    let word =
-        [(Change::Explode, "exploded"), (Change::Rank, "ranked")].into_iter().find(|it| all(it.0));
-    phrases.splice(0..0, word.filter(|it| it.0 == Change::Rank).map(|it| adjective(fit, it.1)));
-    phrases.extend(word.map(|it| adjective(Plain, it.1)));
+    phrases.extend(all(Change::Explode).then(|| adjective(Plain, "exploded")));
     phrases
 }
 
@@ -283,6 +298,12 @@ fn change<'a>(cx: &Rewriter<'a>, value: &'a Expr, reads_itself: bool) -> Change 
     match (names.first().copied().unwrap_or_default(), names.last().copied().unwrap_or_default()) {
         (_, name) if function(name).is_some_and(Function::is_rank) => Change::Rank,
         (_, function) if function.contains("explode") => Change::Explode,
+        (_, name)
+            if function(name).is_some_and(|it| it.class == Class::Aggregate)
+                && !names.contains(&"over") =>
+        {
+            Change::Total
+        }
         ("lit" | "cast", "lit") => Change::Constant,
         _ if !reads_itself && is_yes_or_no(cx, value) => Change::Flag,
         _ if !reads_itself => Change::New,

@@ -38,11 +38,12 @@ pub fn phrases<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], more_follow: bool
     if present.len() == count && count > 0 {
         let are_named = count <= 2 && present.iter().all(|it| !it.is_empty());
         let named = are_named.then(|| Having(format!("with_{}", present.join("_and_"))));
+        let fit = if are_named { Plain } else { Telling };
         phrases
-            .extend(named.into_iter().chain([Before("non_null".into())]).map(|it| (Telling, it)));
+            .extend(named.map(|it| (Telling, it)).into_iter().chain([adjective(fit, "non_null")]));
     }
     phrases.extend(clauses.into_iter().filter_map(|clause| match clause {
-        Clause::Kind(phrase) if count <= 3 => Some((Telling, phrase)),
+        Clause::Kind(phrase) if count <= 2 => Some((Telling, phrase)),
         Clause::Limit(phrase) if count == 1 => Some((Telling, phrase)),
         _ => None,
     }));

@@ -115,6 +115,11 @@ impl<'n, 'a> Namer<'n, 'a> {
         })
     }
 
+    /// How many columns that the chain only needs for a while are there before the step `at`.
+    pub fn scaffolding(&self, at: usize) -> usize {
+        self.lineage.scaffolding(at)
+    }
+
     fn phrases(&self, stage: Range<usize>, subject: Option<&String>) -> Phrases {
         let (cx, steps) = (self.cx, &self.steps[stage.clone()]);
         let of = |work| {
@@ -161,7 +166,7 @@ impl<'n, 'a> Namer<'n, 'a> {
             (After(rest), None) => rest.starts_with("with").then(|| rest.clone())?,
             (Having(_), None) => return None,
             (Before(word), Some(subject)) if repeats(word, subject) => return None,
-            (Before(word), Some(subject)) if self.is_suffixed && !subject.ends_with('s') => {
+            (Before(word), Some(subject)) if self.is_suffixed && !subject.ends_with(['s', 'f']) => {
                 format!("{word}_{subject}_df")
             }
             (Before(word), Some(subject)) => format!("{word}_{subject}"),

@@ -6,7 +6,9 @@ use ruff_python_ast::helpers::map_callable;
 
 use super::{After, Before, Phrases, Plain, Summary, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
-use crate::rewrite::wording::{family, plural, shared_words, singular, snake, subject, telling};
+use crate::rewrite::wording::{
+    adds, family, plural, shared_words, singular, snake, subject, telling,
+};
 use crate::semantic::SparkCall;
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
@@ -214,7 +216,7 @@ pub fn custom<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>]) -> Phrases {
         let name = snake(cx.source(function).rsplit('.').next()?);
         let (verb, object) = name.split_once('_')?;
         let link = match verb {
-            "with" | "add" | "append" | "assign" | "compute" | "calculate" | "join" => "with",
+            _ if adds(verb) => "with",
             "remove" | "drop" | "exclude" => "without",
             _ => return None,
         };

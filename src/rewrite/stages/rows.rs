@@ -38,7 +38,11 @@ impl<'n, 'a> Rows<'n, 'a> {
         let is = |work| move |step: &SparkCall| step.member.work == work;
         // The result's name describes the rows along the way only if they are not summarised later.
         let is_last_shape = !self.steps[stage.end..].iter().any(is(Work::Aggregate));
-        let aim = self.aim.clone().filter(|_| self.aim_is_rows && is_last_shape);
+        // Nor are the rows `late_loans` before the filter that makes them so.
+        let is_early = |aim: &String| {
+            aim.contains('_') && self.steps[stage.end..].iter().any(is(Work::Filter))
+        };
+        let aim = self.aim.clone().filter(|it| self.aim_is_rows && is_last_shape && !is_early(it));
         let mut before = self.steps[..stage.start].iter();
         let subjects = match before.rfind(|it| is(Work::Aggregate)(it) || is(Work::Union)(it)) {
             None => self.roots.iter().cloned().chain(aim).collect_vec(),

@@ -32,7 +32,7 @@ pub fn check(cx: &Context) {
         (is_whole && !is_small && !is_global).then(|| cx.value_of(spec).unwrap_or(spec).range())
     });
     for spec in unpartitioned.unique() {
-        cx.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, or aggregate and join back");
+        cx.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, aggregate and join back, or for bins use `approxQuantile`");
     }
 }
 

@@ -81,7 +81,11 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
             .any(|it| matches!(it, Watermark::On(column) if cx.source(condition).contains(column)));
         let is_unmarked = marks.iter().all(|it| matches!(it, Watermark::Missing));
         let is_unbounded = is_unmarked || !is_on_time && !cx.exprs_in(condition).any(compares);
-        return is_unbounded.then(|| "nothing bounds this join of two streams, so Spark keeps every row, or rejects an outer join; give each side a watermark, and match on its time column or a range of it".to_string());
+        let remedy = match marks.iter().any(|it| matches!(it, Watermark::Missing)) {
+            true => "give each side a watermark, and match on its time column",
+            false => "match on the time column of a watermark",
+        };
+        return is_unbounded.then(|| format!("nothing bounds this join of two streams, so Spark keeps every row, or rejects an outer join; {remedy} or a range of it"));
     }
     let keys = cx.source(call.arguments.range());
     let is_grouping = call.member.name == "groupBy";

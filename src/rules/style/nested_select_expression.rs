@@ -2,7 +2,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rewrite::wording::column_words;
+use crate::rewrite::wording::{column_words, plural, subject};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
 use crate::spark::{Class, Ty};
@@ -41,9 +41,10 @@ fn nesting<'a>(cx: &Context<'a>, expr: &'a Expr) -> usize {
 fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
     // What multiplies the rows stays in view.
     let generator = cx.function_call(alias.receiver).filter(|(it, _)| it.class == Class::Generator);
-    let exploded = generator
-        .filter(|(_, it)| it.len() == 1 && !has_unpacking(it))
-        .and_then(|(_, it)| it.args.first());
+    let arguments = generator
+        .map(|(_, it)| it)
+        .filter(|it| it.args.len() == 1 && it.len() == 1 && !has_unpacking(it));
+    let exploded = arguments.map(|it| &it.args[0]);
     let value = exploded.unwrap_or(alias.receiver);
     require(cx.is_pure(value), "it calls code that may have an effect")?;
     let line = cx.line_to_hoist_above(value)?;
@@ -51,12 +52,19 @@ fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
         .string_value(&alias.arguments.args[0])
         .and_then(|it| column_words(&it))
         .filter(|it| it.len() > 2)
-        .map(|it| if exploded.is_some() { format!("{it}_values") } else { it });
-    let candidates = words.into_iter().flat_map(|it| [it.clone(), format!("{it}_column")]);
+        .map(|it| if exploded.is_some() { plural(&it) } else { it });
+    // On a clash, the first word of the statement's target tells it from its neighbour.
+    let target = cx.target_name(id(value)).and_then(subject);
+    let candidates = words.into_iter().flat_map(|it| {
+        let word =
+            target.as_ref().and_then(|it| it.split('_').next()).filter(|word| !it.contains(word));
+        let qualified = word.filter(|_| exploded.is_some()).map(|word| format!("{word}_{it}"));
+        [Some(it.clone()), qualified, Some(format!("{it}_column"))].into_iter().flatten()
+    });
     let (name, claim) = cx
         .fresh(candidates, cx.scopes.scope_of(id(value)))
         .ok_or("no meaningful name is free for it")?;
-    let old = exploded.unwrap_or(alias.expr).range();
+    let old = arguments.map_or(alias.expr.range(), |it| it.inner_range());
     let rest = format!(".alias({})", cx.source(&alias.arguments.args[0]));
     let definition =
         format!("{}{name} = ({})\n", cx.loose_comments(old, &[value.range()]), cx.source(value));

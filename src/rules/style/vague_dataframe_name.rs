@@ -58,7 +58,12 @@ fn name<'a>(cx: &Context<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
     let fits = |name: &Name| (name.fit == Fit::Telling || !name.is_bare) && says_more(&name.text);
     let name = match &chain {
         Some(chain) => Namer::of(cx, chain).name(0..chain.steps.len(), fits).map(|it| it.text),
-        None => cx.subject_of(value).map(|it| format!("{it}_df")).filter(|it| says_more(it)),
+        // `sales_df` beside `sales` would seem to be the same rows.
+        None => cx
+            .subject_of(value)
+            .filter(|it| cx.is_free(it, symbol.scope))
+            .map(|it| format!("{it}_df"))
+            .filter(|it| says_more(it)),
     };
     Ok(name.ok_or("no meaningful name can be derived for it")?)
 }

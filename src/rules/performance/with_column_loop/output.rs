@@ -366,10 +366,14 @@ fn dict_name<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<(String, Fix)> {
         .into_iter()
         .flatten()
         .map(|it| format!("{it}_updates"));
-    let candidates = by_step
+    // Casts often come in several loops, one for each type.
+    let types =
+        each.writes.iter().map(|it| cx.data_type(it.value)).all_equal_value().ok().flatten();
+    let typed = types.filter(|it| by_step == Some("casts") && it.chars().all(char::is_alphabetic));
+    let candidates = typed
+        .map(|it| format!("{it}_casts"))
         .into_iter()
-        .chain(["updates"])
-        .map(String::from)
+        .chain(by_step.into_iter().chain(["updates"]).map(String::from))
         .chain(qualified)
         .chain(["column_updates".into()]);
     Ok(cx.fresh(candidates, cx.scopes.scope_of(id(cx.statement(each.node.id())))).ok_or(NO_NAME)?)

@@ -1,3 +1,4 @@
+mod labels;
 mod naming;
 
 use itertools::Itertools;
@@ -9,15 +10,14 @@ use crate::rewrite::needed_binding;
 use crate::rules::Context;
 use crate::spark::Ty;
 use crate::syntax::{Node, id};
+use labels::{Label, Named};
 
 /// A wall of names is no better than a wall of clauses.
 const MAX_NAMED: usize = 6;
 
-/// How many statements back a named clause is looked for.
-const NEARBY: usize = 20;
-
 pub fn check(cx: &Context) {
     let limit: usize = cx.option("max-clauses");
+    let mut named = Named::default();
     let is_logical = |it: &&Expr| matches!(it, Expr::BinOp(_) | Expr::UnaryOp(_));
     for condition in cx.exprs_of(Ty::Column).filter(is_logical) {
         let Some(outer @ Expr::Call(call)) = cx.parent_expr(condition) else { continue };
@@ -30,7 +30,7 @@ pub fn check(cx: &Context) {
         let clauses = if is_condition { clauses(condition, &|_| false) } else { continue };
         if clauses.len() > limit {
             let message = format!("a condition with {} clauses; give each a name", clauses.len());
-            cx.propose(condition, message, fix(cx, condition, &call.arguments));
+            cx.propose(condition, message, fix(cx, condition, &call.arguments, &mut named));
         }
     }
 }
@@ -54,7 +54,12 @@ fn clauses<'a>(expr: &'a Expr, is_one: &dyn Fn(&'a Expr) -> bool) -> Vec<&'a Exp
     }
 }
 
-fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Attempt {
+fn fix<'a>(
+    cx: &Context<'a>,
+    condition: &'a Expr,
+    arguments: &Arguments,
+    named: &mut Named<'a>,
+) -> Attempt {
     let clauses = clauses(condition, &|it| naming::compound(cx, it).is_some());
     let distinct = clauses.iter().copied().unique_by(|it| cx.source(it)).collect_vec();
     require(
@@ -66,20 +71,12 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
     require(repeated.all(|it| cx.is_repeatable(it)), "two clauses that look alike are random")?;
     let line = cx.line_to_hoist_above(condition)?;
     let scope = cx.scopes.scope_of(id(condition));
-    let known = distinct.iter().map(|it| named_above(cx, it)).collect_vec();
-    let candidates = distinct.iter().map(|it| naming::names(cx, it)).collect_vec();
-    // A name that fits two clauses tells neither apart.
-    let is_own = |name: &&String| {
-        candidates.iter().filter(|it| it.contains(name)).count() == 1 && cx.is_free(name, scope)
-    };
-    let chosen: Vec<_> = candidates
-        .iter()
-        .zip(&known)
-        .map(|(names, known)| known.or_else(|| Some(names.iter().find(is_own)?.as_str())))
-        .collect::<Option<_>>()
-        .ok_or("no meaningful name can be derived for a clause")?;
+    let labels = labels::of(cx, &distinct, named)?;
 
-    let range = if arguments.len() == 1 && arguments.keywords.is_empty() {
+    // Closing up `filter(` ... `).select(` would put two calls on one line.
+    let goes_on = cx.text[arguments.end().to_usize()..].starts_with('.')
+        && cx.starts_line(arguments.inner_range().end());
+    let range = if arguments.len() == 1 && arguments.keywords.is_empty() && !goes_on {
         arguments.inner_range()
     } else {
         cx.outer_range(condition)
@@ -91,20 +88,20 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
         definitions += &cx.loose_comments(TextRange::new(from, clause.start()), &[]);
         from = trailing.map_or(clause.end(), |it| it.end());
         let comment = trailing.map_or("", |it| cx.source(it));
-        match distinct
-            .iter()
-            .position(|it| id(*it) == id(*clause))
-            .filter(|at| known[*at].is_none())
-        {
-            Some(at) => {
-                definitions += &format!("{} = ({})  {comment}\n", chosen[at], cx.source(clause))
+        let at = distinct.iter().position(|it| id(*it) == id(*clause));
+        match at.map(|at| &labels[at]) {
+            Some(Label::New(name)) => {
+                definitions += &format!("{name} = ({})  {comment}\n", cx.source(clause))
             }
-            None => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
+            _ => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
         }
     }
     definitions += &cx.loose_comments(TextRange::new(from, range.end()), &[]);
     let name_of = |clause: &Expr| {
-        distinct.iter().position(|it| cx.source(it) == cx.source(clause)).map(|at| chosen[at])
+        distinct
+            .iter()
+            .position(|it| cx.source(it) == cx.source(clause))
+            .and_then(|at| labels[at].name())
     };
     // A clause that the statement repeats elsewhere would otherwise stand both named and unnamed.
     let mut copies = Vec::<Edit>::new();
@@ -124,33 +121,18 @@ fn fix<'a>(cx: &Context<'a>, condition: &'a Expr, arguments: &Arguments) -> Atte
     let above = (!definitions.is_empty()).then(|| cx.assign_above(line, &definitions));
     let own = Edit::replace(range, spelled(cx, condition, &name_of));
     let edits = above.into_iter().chain([own]).chain(copies);
-    Ok(chosen.iter().map(|it| cx.claim(it, scope)).fold(Fix::new(edits), Fix::with))
-}
-
-/// The variable that a nearby statement of the same block gives to a clause that reads none itself.
-fn named_above<'a>(cx: &Context<'a>, clause: &'a Expr) -> Option<&'a str> {
-    let callees = cx.exprs_in(clause).filter(|it| cx.function_call(it).is_some()).count();
-    let is_closed = cx.exprs_in(clause).filter(|it| it.is_name_expr()).count() == callees;
-    if !is_closed || !cx.is_repeatable(clause) {
-        return None;
-    }
-    let (block, at) = cx.block(cx.statement(id(clause)));
-    let cell = cx.program.cell_at(clause.start()).range;
-    let above = block[..at].iter().rev().take(NEARBY).take_while(|it| cell.contains(it.start()));
-    above.filter_map(|it| it.as_assign_stmt()).find_map(|assign| {
-        let symbol = cx
-            .scopes
-            .symbol(&assign.targets[0])
-            .filter(|_| cx.source(&*assign.value) == cx.source(clause))?;
-        (symbol.bindings.len() == 1 && !symbol.is_assigned_elsewhere).then_some(symbol.name)
-    })
+    Ok(labels
+        .iter()
+        .filter_map(Label::name)
+        .map(|it| cx.claim(it, scope))
+        .fold(Fix::new(edits), Fix::with))
 }
 
 /// The operator tree over the clauses' names. `&` inside `|` keeps parentheses for the reader.
 fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n str>) -> String {
     let operand = |child: &Expr| {
         let is_mixed = child.is_bin_op_expr() && Binds::from_expr(child) != Binds::from_expr(expr);
-        let is_bare = operands(child).is_empty()
+        let is_bare = operands(child).is_empty() && !child.is_compare_expr()
             || name_of(child).is_some()
             || !is_mixed && Binds::from_expr(child) >= needed_binding(expr, child);
         if is_bare {

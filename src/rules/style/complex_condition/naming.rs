@@ -133,7 +133,10 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         .flatten();
     let value = cx.literal_in(right).unwrap_or(right);
     let is_date = cx.string_value(value).is_some() || column.contains("date");
-    let limit = |op| bound(cx, clause, op).filter(|_| is_one_of_several(cx, clause, &column));
+    // Its own condition may hold the other end of a range, which is no rival.
+    let condition =
+        cx.outer_columns(clause).take_while(|it| !it.is_call_expr()).last().unwrap_or(clause);
+    let limit = |op| bound(cx, clause, op).filter(|_| is_one_of_several(cx, condition, &column));
     let bound =
         other.clone().unwrap_or_else(|| if is_date { "cutoff" } else { "threshold" }.to_string());
     match (comparison.ops[0], cx.source(right), word(right)) {
@@ -144,9 +147,7 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "1", _) if is_flag(&column) => {
             vec![column]
         }
-        (CmpOp::Eq, "1", _) if is_one_of_several(cx, clause, &column) => {
-            vec![format!("{column}_is_one")]
-        }
+        (CmpOp::Eq, "1", _) if is_one_of_several(cx, clause, &column) => Vec::new(),
         (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)

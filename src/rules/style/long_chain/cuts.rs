@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::{Fit, Name, picks_unmatched, purpose};
+use crate::rewrite::stages::{Fit, Name, Namer, picks_unmatched, purpose};
 use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
@@ -19,7 +19,7 @@ const MIXED: usize = 14;
 /// A select, a sort or a rename finishes the work before it, and is poor at opening a stage.
 const WEAK_START: usize = 12;
 const NO_REAL_WORK: usize = 10;
-const LONE_DERIVATION: usize = 8;
+const LONE_CALL: usize = 8;
 const CUT_IN_A_RUN: usize = 12;
 /// A column that is made to be filtered on belongs with its filter.
 const CUT_BEFORE_ITS_FILTER: usize = 18;
@@ -35,6 +35,10 @@ const WRAPPED_PAIR: usize = 3;
 /// A name that says little makes a cut worth while only if the chain needs it.
 const PLAIN_NAME: usize = 16;
 const BARE_NAME: usize = 12;
+/// A name costs one for each character beyond this many.
+const SHORT_NAME: usize = 24;
+/// For each column that is made before a cut and dropped after it.
+const LIVE_SCAFFOLDING: usize = 8;
 /// One call peeled off the end only dodges the limit.
 const LONE_LAST_CALL: usize = 10;
 
@@ -43,6 +47,7 @@ pub fn stages<'a>(
     cx: &Context<'a>,
     steps: &[SparkCall<'a>],
     limit: usize,
+    namer: &Namer,
     name: impl Fn(Range<usize>) -> Option<Name>,
 ) -> Option<Vec<Range<usize>>> {
     let naming = |stage: Range<usize>| {
@@ -50,11 +55,14 @@ pub fn stages<'a>(
             // An `alias` or a `cache` alone is not worth a name for what comes before it.
             return steps[stage].iter().any(|it| !is_bookkeeping(it)).then_some(0);
         }
-        let Name { fit, is_bare, .. } = name(stage.clone())?;
+        let Name { fit, is_bare, text } = name(stage.clone())?;
         let kinds = steps[stage.clone()].iter().map(|it| purpose(it).unwrap_or(it.member.work));
         let kinds = kinds.unique().count();
         let is_filter =
             |at: usize| steps[at].member.work == Work::Filter || cx.only_filters(steps[at]);
+        let own = usize::from(is_bare) * BARE_NAME
+            + text.len().saturating_sub(SHORT_NAME)
+            + namer.scaffolding(stage.end) * LIVE_SCAFFOLDING;
         match fit {
             // Some of the filters make a stage only if they alone say what the rows are.
             _ if is_filter(stage.end - 1)
@@ -65,8 +73,8 @@ pub fn stages<'a>(
             }
             // `filtered_df` must be the whole story.
             Fit::Plain if is_bare && kinds > 2 => None,
-            Fit::Plain => Some(PLAIN_NAME + usize::from(is_bare) * BARE_NAME),
-            Fit::Telling => Some(usize::from(is_bare) * BARE_NAME),
+            Fit::Plain => Some(PLAIN_NAME + own),
+            Fit::Telling => Some(own),
         }
     };
     let seams = steps.iter().tuple_windows().map(|(a, b)| seam(cx, a, b));
@@ -254,8 +262,8 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     if stage.len() == 2 && size.to_usize() > cx.line_length() / 2 {
         cost += WRAPPED_PAIR;
     }
-    if stage.len() == 1 && derivations == 1 {
-        cost += LONE_DERIVATION;
+    if stage.len() == 1 && !kinds.iter().any(reshapes) {
+        cost += LONE_CALL;
     }
     let follows_summary = start > 0 && steps[start - 1].member.work == Work::Aggregate;
     if stage.len() == 1 && end == steps.len() && !follows_summary && !kinds.iter().any(reshapes) {

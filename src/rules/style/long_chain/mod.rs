@@ -53,7 +53,7 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
     };
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
-    let cuts = cuts::stages(cx, &chain.steps, limit, best).ok_or(unnamed)?;
+    let cuts = cuts::stages(cx, &chain.steps, limit, &namer, best).ok_or(unnamed)?;
     let names: Vec<_> = cuts[..cuts.len() - 1]
         .iter()
         .map(|it| best(it.clone()))
@@ -77,10 +77,12 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
     let mut inner = stages.iter().flat_map(|it| &it[1..]);
     let only_stages_are_headed = inner.all(|step| Link::to(cx, step).above.is_empty());
     let heading = misplaced_heading(cx, line, &stages).filter(|_| is_whole_value);
+    let is_headed = heading.is_none() && cx.comments_above(line.start()).next().is_some();
     let mut draft = String::new();
     for (index, stage) in stages.iter().enumerate() {
         let is_last = index + 1 == stages.len();
         let mut links = stage.iter().map(|step| Link::to(cx, step)).collect_vec();
+        let top = draft.len();
         if let Some((comment, _)) = heading.filter(|(_, stage)| *stage == index) {
             draft.extend([cx.source(comment), "\n"]);
         }
@@ -98,6 +100,10 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
                 draft.extend(links[0].above.drain(..).flat_map(|comment| [comment, "\n"]));
             }
         }
+        // A comment above the statement is about all of it, so its stages stay one paragraph.
+        if index > 0 && (!is_headed || draft.len() > top) {
+            draft.insert(top, '\n');
+        }
         let calls = links.iter().map(Link::text).join("");
         if is_last {
             let [before, after] = [(line.start(), start), (last.end(), line.end())]
@@ -109,7 +115,7 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
             draft.extend([before, open, &root, &calls, close, after]);
         } else {
             let trailing = Link::to(cx, &stages[index + 1][0]).trailing.unwrap_or_default();
-            draft.push_str(&format!("{} = ({root}{calls}  {trailing}\n)\n\n", names[index]));
+            draft.push_str(&format!("{} = ({root}{calls}  {trailing}\n)\n", names[index]));
             root.clone_from(&names[index]);
         }
     }
@@ -127,6 +133,7 @@ fn misplaced_heading(
     let work = match &*words(cx.source(comment)).next()?.to_lowercase() {
         "join" | "joining" | "merge" => Work::Join,
         "group" | "grouping" | "aggregate" | "aggregating" => Work::Aggregate,
+        "derive" | "add" | "compute" | "calculate" => Work::Derive,
         _ => return None,
     };
     let stage = stages.iter().position(|it| it.iter().any(|step| step.member.work == work))?;

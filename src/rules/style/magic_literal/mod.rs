@@ -67,10 +67,19 @@ pub fn check<'a>(cx: &Context<'a>) {
             names.clear();
         }
         let constant = cx.fresh(names, MODULE);
-        let shown = if first.kind == Kind::List {
-            "a list of values".into()
-        } else {
-            format!("`{}`", cx.source(first.range))
+        let shown = cx.source(first.range);
+        let message = match first.kind {
+            Kind::List => {
+                "a list of values in a condition says nothing of its meaning; name it as a constant"
+                    .into()
+            }
+            Kind::Text if group.len() > 1 => format!(
+                "`{shown}` is in {} conditions on one column, and its copies can drift apart; name it as a constant",
+                group.len()
+            ),
+            _ => format!(
+                "`{shown}` in a condition says nothing of its meaning; name it as a constant"
+            ),
         };
         for each in group {
             let session = |it: &Use| cx.program.cell_at(it.range.start()).session;
@@ -81,13 +90,7 @@ pub fn check<'a>(cx: &Context<'a>) {
                     .with(Fix::new(replacement(cx, each, &name)))
             });
             let fix = fix.ok_or("no meaningful name can be derived for it".into());
-            cx.propose(
-                each.range,
-                format!(
-                    "{shown} in a condition says nothing of its meaning; name it as a constant"
-                ),
-                fix,
-            );
+            cx.propose(each.range, message.clone(), fix);
         }
     }
 }

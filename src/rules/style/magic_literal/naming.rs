@@ -71,9 +71,11 @@ pub fn candidates<'u, 'a>(
         Kind::List => false,
         _ => is_equality && !column.ends_with("_length") || column.ends_with("_id"),
     };
+    // Nor does it say which codes a list of them picks.
+    let is_opaque = column.ends_with("_id") && first.items.iter().any(Expr::is_number_literal_expr);
     let unqualified = match first.value.as_str() {
         "1900-01-01" | "9999-12-31" if is_code => Some(format!("{column}_placeholder")),
-        _ => Some(unqualified).filter(|_| !is_code && !is_faint(column)),
+        _ => Some(unqualified).filter(|_| !is_code && !is_opaque && !is_faint(column)),
     };
     let mut names = Vec::new();
     let contexts = |literal: &'u Use<'a>| literal.contexts.get_or_init(|| contexts(cx, literal));

@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 use crate::rules::Context;
 use crate::source::words;
 use crate::spark::Ty;
-use crate::syntax::{id, number, string};
+use crate::syntax::{id, number, string, unwind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -53,6 +53,7 @@ pub fn all<'a>(cx: &Context<'a>) -> Vec<Use<'a>> {
             || is_bounds_check(cx, it)
             || is_exploring(cx, it)
             || is_spelled_out(cx, it)
+            || is_decoded(cx, it)
     };
     cx.exprs_of(Ty::Column).flat_map(|it| uses_in(cx, it)).filter(|it| !is_explained(it)).collect()
 }
@@ -68,6 +69,17 @@ fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
             .split(',')
             .all(|value| name.split('_').any(|it| it == value.trim_matches('"')))
     })
+}
+
+/// In `when(sex == 1, "M").when(sex == 2, "F")`, each branch says what its code means.
+fn is_decoded<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+    let label = selected_by(cx, literal.condition).and_then(|it| string(unwrapped(cx, it)));
+    let is_branch = |it: &&'a Expr| cx.called_name(it) == Some("when");
+    let branches =
+        cx.outer_columns(literal.condition).last().map(|it| unwind(it).filter(is_branch).count());
+    (literal.kind, literal.role) == (Kind::Number, Role::Equal)
+        && label.is_some()
+        && branches > Some(1)
 }
 
 /// `when(day < 10, concat("0", day))` pads; it is no business rule.

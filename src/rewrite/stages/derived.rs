@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::{After, Before, Fit, Phrase, Phrases, Plain, Telling, Whole, adjective};
+use super::{After, Before, Fit, Phrases, Plain, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, is_tidying, plural};
 use crate::semantic::SparkCall;
@@ -123,15 +123,15 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn leaves_columns(&self, stage: &Range<usize>) -> bool {
-        self.picks(stage).is_none() && !self.kept(stage).is_empty()
+        !self.kept(stage).is_empty()
     }
 
-    /// The name of a stage that ends by ranking its rows and keeping some.
-    pub fn picks(&self, stage: &Range<usize>) -> Option<(Fit, Phrase)> {
-        let last = self.written_by(stage).last()?;
-        (last.change == Change::Rank
-            && self.is_read(last, last.step + 1..stage.end, &[Work::Filter]))
-        .then(|| adjective(if self.count(stage) > 2 { Plain } else { Telling }, "top_ranked"))
+    /// Whether a stage ends by ranking its rows and keeping some.
+    pub fn picks(&self, stage: &Range<usize>) -> bool {
+        self.written_by(stage).last().is_some_and(|last| {
+            last.change == Change::Rank
+                && self.is_read(last, last.step + 1..stage.end, &[Work::Filter])
+        })
     }
 
     /// How many columns are made shortly before the step `at` and dropped shortly after it.
@@ -248,6 +248,13 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
         }
         Some([one]) => match one.strip_prefix("is_") {
             Some(quality) => vec![with(fit, &format!("{quality}_flag"))],
+            None if one.len() > 5
+                && one.ends_with("ed")
+                && !one.contains('_')
+                && !all(Change::Flag) =>
+            {
+                vec![adjective(fit, one)]
+            }
             // `with_high_fee` would read as a filter.
             None if all(Change::Flag) && !one.contains("flag") => {
                 vec![with(fit, &format!("{one}_flag"))]

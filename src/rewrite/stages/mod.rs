@@ -145,10 +145,10 @@ impl<'n, 'a> Namer<'n, 'a> {
             at_best(fit, reshaped::joins(cx, &joins, steps, subject))
         } else if let custom @ [_, ..] = &of(Work::Custom)[..] {
             at_best(if derivations > 0 { Plain } else { Telling }, reshaped::custom(cx, custom))
+        } else if self.lineage.picks(&stage) {
+            Vec::from_iter((derivations <= 2).then(|| adjective(Telling, "top_ranked")))
         } else if self.lineage.leaves_columns(&stage) && filters.len() < 3 * derivations {
             self.lineage.phrases(stage)
-        } else if let Some(picked) = self.lineage.picks(&stage) {
-            vec![picked]
         } else if !filters.is_empty() {
             at_best(if derivations > 0 { Plain } else { Telling }, filtered)
         } else {

@@ -28,7 +28,11 @@ impl<'n, 'a> Rows<'n, 'a> {
         let short = root.as_ref().and_then(|it| telling(it.rsplit_once('_')?.1));
         let target = cx.target_name(id(chain.root)).and_then(subject).filter(|it| it.len() > 3);
         let function = cx.enclosing_function(id(chain.root)).and_then(|it| object_of(&it.name));
-        let aim_is_rows = target.is_some() || function.as_ref().is_some_and(|it| it.ends_with('s'));
+        let aim_is_rows = match &target {
+            // One of many words says what the whole chain achieves.
+            Some(target) => target.split('_').count() <= 2,
+            None => function.as_ref().is_some_and(|it| it.ends_with('s')),
+        };
         let roots = root.into_iter().chain(short.filter(|it| it.ends_with('s'))).collect();
         Self { cx, steps: &chain.steps, roots, aim: target.or(function), aim_is_rows }
     }

@@ -25,12 +25,9 @@ def open_loans(loans):
 
 def coin_tosses(loans):
     risk_above_threshold = F.col("risk") > F.rand()
-    is_late = F.col("is_late")
-    is_big = F.col("is_big")
-    is_new = F.col("is_new")
     return loans.withColumn(
         "audit",
-        F.when(risk_above_threshold & is_late & is_big & is_new, 1)
+        F.when(risk_above_threshold & F.col("is_late") & F.col("is_big") & F.col("is_new"), 1)
         .when(F.col("risk") > F.rand(), 2)
         .otherwise(0),
     )
@@ -49,19 +46,17 @@ def tickets(members):
 
 
 def due(loans, holds):
-    is_open = F.col("is_open")
     has_owner = F.col("owner").isNotNull()
     fee_is_positive = F.col("fee") > 0
     lacks_paid_on = F.col("paid_on").isNull()
-    loans = loans.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
-    holds = holds.filter(is_open & has_owner & fee_is_positive & lacks_paid_on)
+    loans = loans.filter(F.col("is_open") & has_owner & fee_is_positive & lacks_paid_on)
+    holds = holds.filter(F.col("is_open") & has_owner & fee_is_positive & lacks_paid_on)
     return loans, holds
 
 
 def graded(books):
-    is_bound = F.col("is_bound")
     has_isbn = F.col("isbn").isNotNull()
     price_is_positive = F.col("price") > 0
     return books.filter(
-        (F.col("grade") == 3) & is_bound & has_isbn & price_is_positive
+        (F.col("grade") == 3) & F.col("is_bound") & has_isbn & price_is_positive
     ).select("isbn")

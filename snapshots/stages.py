@@ -59,6 +59,7 @@ class Report:
             .join(members, "member_id")
             .join(fees, "fee_id")
         )
+
         return (
             loans_with_members_and_fees
             # One row for each branch:
@@ -140,3 +141,15 @@ def either_way(df, is_short):
         return non_null_df.groupBy("branch").count().orderBy("count").limit(3)
     non_null_df = df.distinct().dropna()
     return non_null_df.groupBy("genre").count().orderBy("count").limit(30)
+
+
+def scores(blocks, models, weights, score, path):
+    blocks_with_models = blocks.join(models, "block_id")
+
+    blocks_by_header = (
+        blocks_with_models
+        .groupBy("header")
+        .applyInPandas(score, "header string, score double")
+    )
+
+    blocks_by_header.join(weights, "header").orderBy("score").limit(9).write.json(path)

@@ -39,3 +39,12 @@ def headers(loans, members):
         top = loans_with_members.groupBy("a").count().limit(9)
     elif loans and members:
         pass
+
+
+def remarked(loans, members):
+    loans = loans.filter(F.col("fee") > 0)
+    return loans.join(
+        members,
+        on="member_id",  # both sides are padded
+        how="inner"
+    )

@@ -7,7 +7,8 @@ why: |
   and `agg` count as two calls and stay together; renames in a row count as one, and are left to
   `rename-loop`. A chain in a lambda, a comprehension, a class body or a conditional branch is reported
   but not split, because a variable above the statement would be evaluated differently. Nor is one
-  whose stages would have no meaningful names, such as a long list of unrelated columns.
+  whose stages would have no meaningful names, or that could only be cut inside one piece of work,
+  such as a run of joins or a long list of unrelated columns.
 phase: statements
 options:
   max-calls: {default: 5, about: The most DataFrame calls that one chain may have.}

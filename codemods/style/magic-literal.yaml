@@ -3,7 +3,8 @@ why: |
   A bare value in a condition is a business rule with no name: it cannot be searched for, and its
   copies drift apart. A constant at the top of the module names it once.
 
-  Where no meaningful name can be derived, the literal is reported and left.
+  Where no meaningful name can be derived, the literal is reported and left. So is one that its
+  statement would still spell out elsewhere, and a string that an enum of the file has.
 options:
   strings:
     default: repeated

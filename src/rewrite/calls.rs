@@ -63,6 +63,11 @@ impl<'a> Rewriter<'a> {
             "" | ")" if has_own_line && !rest.contains('#') => {
                 Edit::insert(range.end(), format!(",\n{indentation}{text}"))
             }
+            // The comment stays with the argument that it describes.
+            "" if has_own_line => {
+                let remark = TextRange::new(range.end(), self.text.line_end(range.end()));
+                Edit::replace(remark, format!(",{}\n{indentation}{text}", self.source(remark)))
+            }
             _ => Edit::insert(range.end(), format!(", {text}")),
         }
     }

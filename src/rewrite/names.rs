@@ -99,19 +99,20 @@ impl<'a> Rewriter<'a> {
         Some((name, claim))
     }
 
-    /// Gives a variable the first free one of `candidates`.
-    pub fn rename(&self, symbol: &Symbol<'a>, candidates: Vec<String>) -> Attempt {
-        let targets = self
-            .scopes
-            .bindings_of(symbol)
-            .map(|it| self.node(it.node).expr().filter(|it| it.is_name_expr()));
-        let targets: Vec<_> =
-            targets.collect::<Option<_>>().ok_or("callers may pass it by keyword")?;
-        // pandas' `query` reads a variable as `@name`.
-        let Mentions { elsewhere, in_comments } = self.mentions.get_or_init(|| {
+    /// Whether a variable is set once, and no other scope or magic can change or delete it.
+    pub fn keeps_its_value(&self, symbol: &Symbol<'a>) -> bool {
+        symbol.bindings.len() == 1
+            && !self.mentions().elsewhere.contains(symbol.name)
+            && !self.is_in_magic(symbol.name)
+            && !self.around.neighbours.mentions(symbol.name)
+    }
+
+    fn mentions(&self) -> &Mentions<'a> {
+        self.mentions.get_or_init(|| {
             let declarations = [NodeKind::StmtGlobal, NodeKind::StmtNonlocal]
                 .into_iter()
                 .flat_map(|it| self.nodes_of(it));
+            // pandas' `query` reads a variable as `@name`.
             let quoted =
                 self.text.split('@').skip(1).filter_map(|it| it.split(|c| !is_word(c)).next());
             Mentions {
@@ -121,7 +122,18 @@ impl<'a> Rewriter<'a> {
                     .collect(),
                 in_comments: self.comments.iter().flat_map(|it| words(self.source(it))).collect(),
             }
-        });
+        })
+    }
+
+    /// Gives a variable the first free one of `candidates`.
+    pub fn rename(&self, symbol: &Symbol<'a>, candidates: Vec<String>) -> Attempt {
+        let targets = self
+            .scopes
+            .bindings_of(symbol)
+            .map(|it| self.node(it.node).expr().filter(|it| it.is_name_expr()));
+        let targets: Vec<_> =
+            targets.collect::<Option<_>>().ok_or("callers may pass it by keyword")?;
+        let Mentions { elsewhere, in_comments } = self.mentions();
         let is_named =
             elsewhere.contains(symbol.name) || symbol.reads.iter().any(|it| self.is_echoed(it));
         require(!self.is_exposed(symbol) && !is_named, "other code may refer to it by name")?;

@@ -108,6 +108,9 @@ impl<'a> Rewriter<'a> {
             _ => match source {
                 Expr::Name(name) if self.ty(source) != Ty::Session => name.id.to_string(),
                 Expr::Attribute(it) if self.ty(source) != Ty::Session => it.attr.to_string(),
+                Expr::Call(it) if self.source(&*it.func) == "str" => {
+                    return self.source_name(it.arguments.args.first()?);
+                }
                 _ => return None,
             },
         };

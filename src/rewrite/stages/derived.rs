@@ -200,6 +200,15 @@ impl<'a> Lineage<'a> {
             return Phrases::new();
         }
         let fit = if results.len() < changed.len() { Plain } else { Telling };
+        // `exploded` would claim the later `explode` too.
+        if self.explodes(stage.clone())
+            && self.explodes(later.clone())
+            && changed.is_empty()
+            && added.len() == 1
+            && !added[0].is_alone
+        {
+            return Phrases::new();
+        }
         let only_ranks = added.iter().all(|it| it.change == Change::Rank);
         let mut phrases = Vec::from_iter(only_ranks.then(|| adjective(fit, "ranked")));
         phrases.extend(additions(&results, fit));

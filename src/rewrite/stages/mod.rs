@@ -13,7 +13,7 @@ use ruff_python_ast::Expr;
 use super::wording::singular;
 use crate::rewrite::Rewriter;
 use crate::semantic::{Chain, SparkCall};
-use crate::spark::Work;
+use crate::spark::{Ty, Work};
 use crate::syntax::id;
 use derived::Lineage;
 pub use reshaped::picks_unmatched;
@@ -64,7 +64,7 @@ fn adjective(fit: Fit, word: &str) -> (Fit, Phrase) {
 /// The kind of a step that gives a stage its purpose.
 pub fn purpose(step: &SparkCall) -> Option<Work> {
     match step.member.work {
-        Work::Group => Some(Work::Aggregate),
+        _ if step.member.work == Work::Group || summarises(step) => Some(Work::Aggregate),
         work @ (Work::Filter
         | Work::Join
         | Work::Union
@@ -73,6 +73,12 @@ pub fn purpose(step: &SparkCall) -> Option<Work> {
         | Work::Custom) => Some(work),
         _ => None,
     }
+}
+
+/// Whether a step ends a grouping, with Spark's functions or with the user's.
+pub fn summarises(step: &SparkCall) -> bool {
+    step.member.work == Work::Aggregate
+        || step.member.work == Work::Custom && step.member.on != Ty::DataFrame
 }
 
 /// Names any run of one chain's steps.
@@ -126,7 +132,7 @@ impl<'n, 'a> Namer<'n, 'a> {
             let is_it = |step: &SparkCall| purpose(step).unwrap_or(step.member.work) == work;
             steps.iter().copied().filter(is_it).collect_vec()
         };
-        if let Some(last) = steps.iter().rposition(|it| it.member.work == Work::Aggregate) {
+        if let Some(last) = steps.iter().rposition(summarises) {
             let after = stage.start + last + 1..stage.end;
             return match self.lineage.explodes(after.clone()) {
                 true => self.lineage.phrases(after),
@@ -139,7 +145,7 @@ impl<'n, 'a> Namer<'n, 'a> {
         let derivations = self.lineage.count(&stage);
         // The heaviest work names the stage, unless there is much more of another kind.
         if !unions.is_empty() {
-            reshaped::unions(cx, &unions, subject, self.rows.aim.as_ref())
+            reshaped::unions(cx, &unions, subject, self.rows.result())
         } else if !joins.is_empty() {
             let fit = if derivations > 2 { Plain } else { Telling };
             at_best(fit, reshaped::joins(cx, &joins, steps, subject))

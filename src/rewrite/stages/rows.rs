@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::reshaped::summary;
+use super::summarises;
 use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{object_of, subject, telling};
 use crate::semantic::{Chain, SparkCall};
@@ -37,20 +38,25 @@ impl<'n, 'a> Rows<'n, 'a> {
         Self { cx, steps: &chain.steps, roots, aim: target.or(function), aim_is_rows }
     }
 
+    /// What the rows are at the end.
+    pub fn result(&self) -> Option<&String> {
+        self.aim.as_ref().filter(|_| self.aim_is_rows)
+    }
+
     /// Words for the rows that `stage` works on, best first.
     pub fn subjects(&self, stage: &Range<usize>) -> Vec<String> {
         let is = |work| move |step: &SparkCall| step.member.work == work;
         // The result's name describes the rows along the way only if they are not summarised later.
-        let is_last_shape = !self.steps[stage.end..].iter().any(is(Work::Aggregate));
+        let is_last_shape = !self.steps[stage.end..].iter().any(summarises);
         // Nor are the rows `late_loans` before the filter that makes them so.
         let is_early = |aim: &String| {
             aim.contains('_') && self.steps[stage.end..].iter().any(is(Work::Filter))
         };
-        let aim = self.aim.clone().filter(|it| self.aim_is_rows && is_last_shape && !is_early(it));
+        let aim = self.result().filter(|it| is_last_shape && !is_early(it)).cloned();
         let mut before = self.steps[..stage.start].iter();
-        let subjects = match before.rfind(|it| is(Work::Aggregate)(it) || is(Work::Union)(it)) {
+        let subjects = match before.rfind(|it| summarises(it) || is(Work::Union)(it)) {
             None => self.roots.iter().cloned().chain(aim).collect_vec(),
-            Some(union) if is(Work::Union)(union) => Vec::from_iter(aim),
+            Some(last) if !is(Work::Aggregate)(last) => Vec::from_iter(aim),
             Some(last) => aim.into_iter().chain([summary(self.cx, last).to_string()]).collect(),
         };
         subjects.into_iter().unique().collect()

@@ -2,7 +2,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rewrite::wording::{column_words, plural, subject};
+use crate::rewrite::wording::{column_words, plural, subject, telling};
 use crate::rules::Context;
 use crate::semantic::SparkCall;
 use crate::spark::{Class, Ty};
@@ -52,7 +52,11 @@ fn fix<'a>(cx: &Context<'a>, alias: SparkCall<'a>) -> Attempt {
         .string_value(&alias.arguments.args[0])
         .and_then(|it| column_words(&it))
         .filter(|it| it.len() > 2)
-        .map(|it| if exploded.is_some() { plural(&it) } else { it });
+        .map(|it| match exploded {
+            Some(_) if telling(&it).is_some() => plural(&it),
+            Some(_) => format!("{it}_values"),
+            None => it,
+        });
     // On a clash, the first word of the statement's target tells it from its neighbour.
     let target = cx.target_name(id(value)).and_then(subject);
     let candidates = words.into_iter().flat_map(|it| {

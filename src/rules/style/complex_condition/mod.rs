@@ -81,7 +81,7 @@ fn fix<'a>(
     } else {
         cx.outer_range(condition)
     };
-    let (mut definitions, mut from) = (String::new(), range.start());
+    let (mut definitions, mut below, mut from) = (String::new(), String::new(), range.start());
     for (index, clause) in clauses.iter().enumerate() {
         let next = clauses.get(index + 1).map_or(range.end(), |it| it.start());
         let trailing = cx.trailing_comment(clause.end()).filter(|it| it.end() <= next);
@@ -93,10 +93,12 @@ fn fix<'a>(
             Some(Label::New(name)) => {
                 definitions += &format!("{name} = ({})  {comment}\n", cx.source(clause))
             }
-            _ => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
+            None => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
+            // It stays with its clause, which is in the statement.
+            Some(_) => below.extend(trailing.map(|_| format!("{comment}\n"))),
         }
     }
-    definitions += &cx.loose_comments(TextRange::new(from, range.end()), &[]);
+    definitions += &(below + &cx.loose_comments(TextRange::new(from, range.end()), &[]));
     let name_of = |clause: &Expr| {
         distinct
             .iter()

@@ -147,8 +147,9 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::Eq, "1", _) if is_flag(&column) => {
             vec![column]
         }
-        (CmpOp::Eq, "1", _) if is_one_of_several(cx, clause, &column) => Vec::new(),
-        (CmpOp::Eq, "1", _) => vec![format!("{column}_is_set")],
+        (CmpOp::Eq, "1", _) if is_switch(&column) && !is_one_of_several(cx, clause, &column) => {
+            vec![format!("{column}_is_set")]
+        }
         // No words say more than `allele == "A"` does.
         (CmpOp::Eq | CmpOp::NotEq, _, None)
             if value.is_literal_expr() || cx.string_value(right).is_some() =>
@@ -174,10 +175,16 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         {
             vec![format!("same_{shared}")]
         }
-        (CmpOp::Eq, ..) => match other.or_else(|| telling(&value.as_name_expr()?.id)) {
-            Some(other) if other != column => vec![format!("{column}_equals_{other}")],
-            _ => vec![format!("{column}_matches")],
-        },
+        (CmpOp::Eq, ..) => {
+            let variable = || {
+                telling(&value.as_name_expr()?.id)
+                    .filter(|_| is_one_of_several(cx, clause, &column))
+            };
+            match other.or_else(variable) {
+                Some(other) if other != column => vec![format!("{column}_matches_{other}")],
+                _ => vec![format!("{column}_matches")],
+            }
+        }
         (CmpOp::NotEq, ..) => vec![format!("{column}_differs")],
         (CmpOp::Gt, ..) => {
             vec![format!("{column}_{}_{bound}", if is_date { "after" } else { "above" })]
@@ -195,6 +202,12 @@ pub fn names<'a>(cx: &Context<'a>, clause: &'a Expr) -> Vec<String> {
         (CmpOp::LtE, ..) => vec![format!("{column}_within_{bound}")],
         _ => Vec::new(),
     }
+}
+
+/// Whether a column's 1 means "yes", and is no code or count.
+fn is_switch(column: &str) -> bool {
+    let has = |word| column.split('_').any(|it| it == word);
+    ["flag", "ind", "indicator"].into_iter().any(has) && !has("type")
 }
 
 /// `first_name` of `a_first_name` and `b_first_name`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::{Fit, Name, Namer, picks_unmatched, purpose};
+use crate::rewrite::stages::{Fit, Name, Namer, picks_unmatched, purpose, summarises};
 use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
@@ -92,7 +92,7 @@ pub fn stages<'a>(
     let mut options = Vec::new();
     for end in 1..=steps.len() {
         let can_end = end == steps.len()
-            || steps[end - 1].member.result == Ty::DataFrame && is_seam(cx, steps, end);
+            || steps[end - 1].member.result == Ty::DataFrame && is_seam(cx, steps, end, namer);
         let starts =
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
         options.extend(starts.map(|start| Candidate {
@@ -123,7 +123,7 @@ pub fn stages<'a>(
 
 /// Whether a reader would see a reason to cut before the step `at`. A run of one kind of work has
 /// none, unless the author marked it or the work moves on.
-fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
+fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize, namer: &Namer) -> bool {
     let before = steps[..at].iter().rfind(|it| purpose(it).is_some());
     let after = steps[at..].iter().find(|it| purpose(it).is_some());
     match (steps[at - 1].member.work, steps[at].member.work) {
@@ -139,7 +139,11 @@ fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
         (Work::Derive, Work::Derive) => {
             let is_finished =
                 matches!(steps[at - 1].member.work, Work::Drop | Work::Select | Work::Dedup);
-            is_finished || has_heading(cx, steps, at) || seam(cx, before, after) == 0
+            let starts_scaffolding = || namer.scaffolding(at) == 0 && namer.scaffolding(at + 1) > 0;
+            is_finished
+                || starts_scaffolding()
+                || has_heading(cx, steps, at)
+                || seam(cx, before, after) == 0
         }
         _ => true,
     }
@@ -252,7 +256,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         (a, b) if reshapes(a) || reshapes(b) => MIXED_WITH_RESHAPING,
         _ => MIXED,
     });
-    let aggregations = stage.iter().filter(|step| step.member.work == Work::Aggregate).count();
+    let aggregations = stage.iter().filter(|it| summarises(it)).count();
     // The square evens out the stages of one long run.
     let mut cost = STAGE
         + mixing.sum::<usize>()
@@ -265,7 +269,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     if stage.len() == 1 && !kinds.iter().any(reshapes) {
         cost += LONE_CALL;
     }
-    let follows_summary = start > 0 && steps[start - 1].member.work == Work::Aggregate;
+    let follows_summary = start > 0 && summarises(&steps[start - 1]);
     if stage.len() == 1 && end == steps.len() && !follows_summary && !kinds.iter().any(reshapes) {
         cost += LONE_LAST_CALL;
     }

@@ -1,8 +1,10 @@
 mod naming;
 mod uses;
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, NodeKind};
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
@@ -11,11 +13,14 @@ use crate::edit::{Edit, Fix};
 use crate::rewrite::wording::shared_words;
 use crate::rules::Context;
 use crate::semantic::MODULE;
-use crate::syntax::{NodeId, id};
+use crate::syntax::{NodeId, id, string};
 use uses::{Kind, Use};
 
 /// With this many values for one column, a statement is a table.
 const TABLE_ROWS: usize = 4;
+
+/// A longer list keeps its rows, since a line for each value would be worse.
+const SHORT_LIST: usize = 16;
 
 pub fn check<'a>(cx: &Context<'a>) {
     if cx.around.is_test {
@@ -61,9 +66,19 @@ pub fn check<'a>(cx: &Context<'a>) {
     };
     let torn: FxHashSet<_> = uses.iter().filter(|it| left.contains(&site(it))).map(band).collect();
 
+    // A string that an enum of the file has should be spelled as its member, by someone who knows.
+    let members = LazyCell::new(|| {
+        let assignments =
+            cx.nodes_of(NodeKind::StmtAssign).filter(|it| cx.is_in_class_body(it.id()));
+        assignments
+            .filter_map(|it| string(&it.stmt()?.as_assign_stmt()?.value))
+            .collect::<FxHashSet<_>>()
+    });
+
     for (group, mut names) in groups.iter().zip(names) {
         let first = group[0];
-        if group.iter().any(|it| torn.contains(&band(it))) {
+        let is_member = first.kind == Kind::Text && members.contains(first.value.as_str());
+        if is_member || group.iter().any(|it| torn.contains(&band(it))) {
             names.clear();
         }
         let constant = cx.fresh(names, MODULE);
@@ -142,8 +157,8 @@ fn definition(cx: &Context, name: &str, first: &Use) -> Fix {
     let source = cx.source(first.range);
     let is_spread = first.kind == Kind::List && !source.starts_with(['[', '{']);
     let mut value = if is_spread { format!("[{source}]") } else { source.to_string() };
-    // The line breaks of a list were made for its old place.
-    if first.kind == Kind::List && cx.comments_in(first.range).is_empty() {
+    // The line breaks of a short list were made for its old place.
+    if (1..=SHORT_LIST).contains(&first.items.len()) && cx.comments_in(first.range).is_empty() {
         let items = first.items.iter().map(|it| cx.source(it)).join(", ");
         value = format!("{}{items}{}", &value[..1], &value[value.len() - 1..]);
     }

@@ -17,6 +17,7 @@ MAX_VISITS = 90
 SENIOR_YEARS_THRESHOLD = 65
 CARD_TYPE_VALUES = ["paper", "plastic", "phone"]
 POSTCODE_AREA_VALUES = ["AB", "DD", "EH"]
+RECALL_WEEKS_OUT_THRESHOLD = 12
 
 
 def bands(members):
@@ -66,12 +67,18 @@ def clean_postcode(area_column):
 def bands(members):
     members = members.withColumn("size", F.when(F.col("children") >= 4, "4+").otherwise("few"))
     return members.withColumn("use", F.when(F.col("holds") <= 2, "low").when(F.col("holds").between(2, 9), "high").otherwise("top"))
-# left at 36: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 46: magic-literal Person(Some("no meaningful name can be derived for it"))
+
+
+def named_by_their_condition(loans):
+    recall_condition = F.col("weeks_out") > RECALL_WEEKS_OUT_THRESHOLD
+    return loans.filter(recall_condition).filter(F.col("shelf_id").isin(4, 8, 15))
+# left at 37: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 47: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 51: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 51: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 67: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 52: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 52: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 74: magic-literal Person(Some("no meaningful name can be derived for it"))

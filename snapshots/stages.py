@@ -84,7 +84,7 @@ def namesakes(members):
 
 
 def reading_list(shelves_df, reviews):
-    exploded_shelves = (
+    shelves_with_isbn = (
         shelves_df
         .filter(F.col("room") != F.col("store"))
         .withColumn("isbn", F.explode("isbns"))
@@ -92,7 +92,7 @@ def reading_list(shelves_df, reviews):
 
     # Join the reviews.
     return (
-        exploded_shelves
+        shelves_with_isbn
         .join(reviews, "isbn")
         .drop("isbn")
         .distinct()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use super::{After, Before, Fit, Phrases, Plain, Telling, Whole, adjective};
+use super::{After, Before, Fit, Having, Phrases, Plain, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{family, is_tidying, plural};
 use crate::semantic::SparkCall;
@@ -248,7 +248,10 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
     let all = |change| !columns.is_empty() && columns.iter().all(|it| it.change == change);
     let mut phrases = match labels(columns).as_deref() {
         Some([one]) if all(Change::Explode) => {
-            let mut names = [Before("exploded".into()), Whole(format!("exploded_{}", plural(one)))];
+            let is_new = !columns[0].is_in(&columns[0].reads);
+            let own =
+                if is_new { Having(format!("with_{one}")) } else { Before("exploded".into()) };
+            let mut names = [own, Whole(format!("exploded_{}", plural(one)))];
             // With the other columns left behind, the rows are the items.
             if columns[0].is_alone {
                 names.reverse();
@@ -262,7 +265,7 @@ fn additions(columns: &[&Written], fit: Fit) -> Phrases {
                 && !one.contains('_')
                 && !all(Change::Flag) =>
             {
-                vec![adjective(fit, one)]
+                vec![adjective(Plain, one)]
             }
             // `with_high_fee` would read as a filter.
             None if all(Change::Flag) && !one.contains("flag") => {
@@ -296,7 +299,7 @@ fn updates(columns: &[&Written], renames: usize) -> Phrases {
         _ if renames > 1 => vec![adjective(Telling, "standardized")],
         [] => Phrases::new(),
         _ if columns.iter().all(|it| it.change == Change::Cast) => {
-            vec![adjective(Telling, "typed")]
+            with(Telling, "typed").into_iter().chain([adjective(Telling, "typed")]).collect()
         }
         _ if columns.iter().all(|it| it.change == Change::Filling) => {
             vec![adjective(Telling, "filled")]

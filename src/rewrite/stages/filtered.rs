@@ -20,7 +20,12 @@ enum Clause {
 }
 
 /// Rows are not yet valid if `more_follow`.
-pub fn phrases<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], more_follow: bool) -> Phrases {
+pub fn phrases<'a>(
+    cx: &Rewriter<'a>,
+    steps: &[SparkCall<'a>],
+    more_follow: bool,
+    has_subject: bool,
+) -> Phrases {
     let mut clauses = Vec::new();
     for step in steps {
         match step.argument("condition") {
@@ -42,8 +47,9 @@ pub fn phrases<'a>(cx: &Rewriter<'a>, steps: &[SparkCall<'a>], more_follow: bool
         phrases
             .extend(named.map(|it| (Telling, it)).into_iter().chain([adjective(fit, "non_null")]));
     }
-    phrases.extend(clauses.into_iter().filter_map(|clause| match clause {
+    phrases.extend(clauses.into_iter().enumerate().filter_map(|(at, clause)| match clause {
         Clause::Kind(phrase) if count <= 2 => Some((Telling, phrase)),
+        Clause::Kind(phrase) if has_subject && at == 0 => Some((Plain, phrase)),
         Clause::Limit(phrase) if count == 1 => Some((Telling, phrase)),
         _ => None,
     }));

@@ -141,11 +141,16 @@ impl<'n, 'a> Namer<'n, 'a> {
         }
         let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
         let (joins, unions, filters) = (of(Work::Join), of(Work::Union), of(Work::Filter));
-        let filtered = filtered::phrases(cx, &filters, filters_on);
+        let filtered = filtered::phrases(cx, &filters, filters_on, subject.is_some());
         let derivations = self.lineage.count(&stage);
         // The heaviest work names the stage, unless there is much more of another kind.
         if !unions.is_empty() {
-            reshaped::unions(cx, &unions, subject, self.rows.result())
+            reshaped::unions(
+                cx,
+                &unions,
+                subject,
+                self.rows.result().or(self.rows.aim.as_ref().filter(|it| it.ends_with('s'))),
+            )
         } else if !joins.is_empty() {
             let fit = if derivations > 2 { Plain } else { Telling };
             at_best(fit, reshaped::joins(cx, &joins, steps, subject))

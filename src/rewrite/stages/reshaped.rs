@@ -4,7 +4,7 @@ use itertools::Itertools;
 use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::map_callable;
 
-use super::{After, Before, Phrases, Plain, Summary, Telling, Whole, adjective};
+use super::{After, Before, Having, Phrases, Plain, Summary, Telling, Whole, adjective};
 use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{
     adds, family, plural, shared_words, singular, snake, subject, telling,
@@ -128,7 +128,9 @@ pub fn joins<'a>(
         [Some((link, first)), Some((same, second))] if link == same && first != second => {
             let [a, b] = [(first, second), (second, first)]
                 .map(|(it, other)| own_words(it, subject.into_iter().chain([other])));
-            phrases.push((Telling, After(format!("{link}_{a}_and_{b}"))))
+            // The first of two joins is often only the way to the second.
+            let last = Having(format!("{link}_{}", own_words(second, subject)));
+            phrases.extend([(Telling, After(format!("{link}_{a}_and_{b}"))), (Plain, last)])
         }
         _ => {}
     }
@@ -205,7 +207,7 @@ pub fn unions<'a>(
     };
     let names =
         both.into_iter().chain(aim.map(|it| format!("combined_{}", it.trim_start_matches("all_"))));
-    names.map(|it| (Telling, Whole(it))).chain([adjective(Plain, "combined")]).collect()
+    names.map(|it| (Telling, Whole(it))).chain([(Plain, Whole("combined_df".into()))]).collect()
 }
 
 /// A function that is named for what it adds also names its result.

@@ -10,7 +10,7 @@ use crate::rewrite::Rewriter;
 use crate::rewrite::wording::{object_of, subject, telling};
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::Work;
-use crate::syntax::id;
+use crate::syntax::{id, string};
 
 pub struct Rows<'n, 'a> {
     cx: &'n Rewriter<'a>,
@@ -25,7 +25,13 @@ pub struct Rows<'n, 'a> {
 
 impl<'n, 'a> Rows<'n, 'a> {
     pub fn of(cx: &'n Rewriter<'a>, chain: &'n Chain<'a>) -> Self {
-        let root = cx.subject_of(chain.root);
+        let alias = chain
+            .steps
+            .first()
+            .filter(|it| it.name == "alias")
+            .and_then(|it| it.arguments.args.first());
+        let alias = || subject(string(alias?)?).filter(|it| it.len() > 2);
+        let root = cx.subject_of(chain.root).or_else(alias);
         let short = root.as_ref().and_then(|it| telling(it.rsplit_once('_')?.1));
         let target = cx.target_name(id(chain.root)).and_then(subject).filter(|it| it.len() > 3);
         let function = cx.enclosing_function(id(chain.root)).and_then(|it| object_of(&it.name));

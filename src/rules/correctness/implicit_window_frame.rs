@@ -92,8 +92,12 @@ fn framed_copy<'a>(cx: &Context<'a>, spec: &'a Expr, value: &'a Expr) -> Attempt
         "what describes it goes on below",
     )?;
     let words = if old.len() > 3 { snake(old) } else { "window".to_string() };
+    // Ordered by its own partition key, a window has only ties, and nothing in it runs.
+    let keys =
+        |name| Some(cx.source(cx.window_steps(spec)?.iter().find(|it| it.name == name)?.arguments));
+    let kind = if keys("orderBy") == keys("partitionBy") { "framed" } else { "running" };
     let (name, claim) = cx
-        .fresh([format!("running_{words}")], cx.scopes.scope_of(id(stmt)))
+        .fresh([format!("{kind}_{words}")], cx.scopes.scope_of(id(stmt)))
         .ok_or("its name is taken")?;
     let copy = Edit::insert(line.end(), format!("\n{name} = {old}.{call}"))
         .drafted(cx.indentation(stmt.start()));

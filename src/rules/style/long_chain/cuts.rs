@@ -72,7 +72,7 @@ pub fn stages<'a>(
                 None
             }
             // `filtered_df` must be the whole story.
-            Fit::Plain if is_bare && kinds > 2 => None,
+            _ if is_bare && text.ends_with("_df") && kinds > 2 => None,
             Fit::Plain => Some(PLAIN_NAME + own),
             Fit::Telling => Some(own),
         }

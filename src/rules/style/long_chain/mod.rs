@@ -1,12 +1,10 @@
 mod cuts;
 mod output;
 
-use std::ops::Range;
-
 use itertools::Itertools;
 use ruff_python_trivia::is_pragma_comment;
 use ruff_source_file::LineRanges;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 
 use crate::edit::{Attempt, Fix, require};
@@ -15,8 +13,8 @@ use crate::rules::Context;
 use crate::semantic::{Chain, ScopeId};
 use crate::syntax::id;
 
-/// The names of this pass's stages, by their scope and their code from the root on.
-type Named = FxHashMap<(ScopeId, String), Name>;
+/// The names of this pass's stages, each with the start of the last block that it was used in.
+type Named = FxHashMap<(ScopeId, String), TextSize>;
 
 pub fn check(cx: &Context) {
     let (limit, mut named) = (cx.option("max-calls"), Named::default());
@@ -41,14 +39,13 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
     )?;
 
     let (namer, scope) = (Namer::of(cx, chain), cx.scopes.scope_of(id(cx.statement(id(last)))));
-    // A stage is dead after its statement, so its twin in another branch can have the same name.
-    let key = |stage: &Range<usize>| {
-        (scope, cx.source(chain.steps[stage.end - 1].expr).split_whitespace().collect())
+    // A stage is dead after its statement, so a parallel branch can use its name again.
+    let block = cx.block(cx.statement(id(last))).0[0].start();
+    let is_free = |name: &Name| {
+        cx.is_free(&name.text, scope)
+            || named.get(&(scope, name.text.clone())).is_some_and(|it| *it != block)
     };
-    let best = |stage: Range<usize>| {
-        let twin = (stage.start == 0).then(|| named.get(&key(&stage)).cloned()).flatten();
-        twin.or_else(|| namer.name(stage, |name| cx.is_free(&name.text, scope)))
-    };
+    let best = |stage| namer.name(stage, is_free);
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
     let cuts = cuts::stages(cx, &chain.steps, limit, &namer, best).ok_or(unnamed)?;
@@ -57,8 +54,8 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
         .map(|it| best(it.clone()))
         .collect::<Option<_>>()
         .ok_or(unnamed)?;
-    named.insert(key(&cuts[0]), names[0].clone());
     let names = names.into_iter().map(|it| it.text).collect_vec();
+    named.extend(names.iter().map(|it| ((scope, it.clone()), block)));
     let claims = names.iter().map(|it| cx.claim(it, scope)).collect_vec();
     let stages = cuts.into_iter().map(|it| &chain.steps[it]).collect_vec();
 

@@ -71,11 +71,9 @@ pub fn candidates<'u, 'a>(
         Kind::List => false,
         _ => is_equality && !column.ends_with("_length") || column.ends_with("_id"),
     };
-    // Nor does it say which codes a list of them picks.
-    let is_opaque = column.ends_with("_id") && first.items.iter().any(Expr::is_number_literal_expr);
     let unqualified = match first.value.as_str() {
         "1900-01-01" | "9999-12-31" if is_code => Some(format!("{column}_placeholder")),
-        _ => Some(unqualified).filter(|_| !is_code && !is_opaque && !is_faint(column)),
+        _ => Some(unqualified).filter(|_| !is_code && !is_opaque(first) && !is_faint(column)),
     };
     let mut names = Vec::new();
     let contexts = |literal: &'u Use<'a>| literal.contexts.get_or_init(|| contexts(cx, literal));
@@ -94,7 +92,7 @@ pub fn candidates<'u, 'a>(
             .join("_");
         let name = format!("{word}_{rest}");
         (!rest.is_empty()
-            && (!is_faint(column) || rest == plain)
+            && (!is_faint(column) && !is_opaque(first) || rest == plain)
             && word != *column
             && name.len() <= if is_faint(column) { 30 } else { 40 })
         .then_some(name)
@@ -104,10 +102,13 @@ pub fn candidates<'u, 'a>(
     let labelled = qualified((0, label));
     if rivals.len() == 1 {
         names.extend(labelled.clone());
-        // `AGE_THRESHOLD` could be any line that the module draws; the flag that it sets says which.
+        // `AGE_THRESHOLD` could be any line that the module draws; the flag or variable that it sets
+        // says which.
         let written = cx.consumer(first.condition).and_then(|it| string(it.argument("colName")?));
         let flag = purposes[0].clone().filter(|_| written.is_some_and(is_flag) && !is_code);
         names.extend(qualified((1, flag)).filter(|it| it.len() <= 30));
+        let variable = purposes[1].clone().filter(|_| names_a_condition(cx, first) && !is_code);
+        names.extend(qualified((2, variable)).filter(|it| it.len() <= 36 && it.ends_with(&plain)));
         // So does a helper's name, for a column that its caller chooses.
         let is_helper = cx.column_key(first.column).unwrap_or(first.column).is_name_expr();
         let helper = purposes[2].clone().filter(|_| is_helper && !is_code && !column.contains('_'));
@@ -147,6 +148,12 @@ fn is_faint(column: &str) -> bool {
     column.len() < 3 || FAINT.contains(column.trim_end_matches("_length").trim_end_matches("_raw"))
 }
 
+/// The column cannot say which of its IDs a list picks.
+fn is_opaque(list: &Use) -> bool {
+    list.subject.as_ref().is_some_and(|it| it.ends_with("_id"))
+        && list.items.iter().any(Expr::is_number_literal_expr)
+}
+
 /// Whether two thresholds enclose values, the one that they must exceed being the smaller.
 fn is_range(a: &Use, b: &Use) -> bool {
     let (low, high) = if a.role == Role::Above { (a, b) } else { (b, a) };
@@ -160,6 +167,12 @@ fn is_filtered(cx: &Context, literal: &Use) -> bool {
     let mut calls =
         cx.ancestors(id(literal.condition)).map_while(Node::expr).filter(|it| it.is_call_expr());
     calls.next().and_then(|it| cx.spark_call(it)).is_some_and(|it| it.is(Ty::DataFrame, "filter"))
+}
+
+/// A frame's name says what its rows are, but a Column's says what its condition is for.
+fn names_a_condition(cx: &Context, literal: &Use) -> bool {
+    let statement = cx.statement(id(literal.condition));
+    statement.as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column)
 }
 
 /// What a condition is for: the label that it selects, the column that it makes, the variable that
@@ -190,15 +203,18 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
             _ => {}
         }
     }
-    let bare = |name: String| name.trim_start_matches("is_").trim_end_matches("_flag").to_string();
+    let bare = |name: String| {
+        let endings = ["_flag", "_logic", "_condition", "_cond", "_filter", "_criteria"];
+        let name = name.trim_start_matches("is_");
+        endings.iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name).to_string()
+    };
     let is_faint = literal.subject.as_deref().is_some_and(is_faint);
     let function = cx
         .enclosing_function(node)
         .and_then(|it| object_of(&it.name))
         .filter(|_| !is_faint || literal.kind == Kind::List);
-    // A frame's name says what its rows are, not what one condition is for.
-    let names_a_condition =
-        cx.statement(node).as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column);
-    let variable = cx.target_name(node).filter(|_| names_a_condition || !is_faint);
+    let variable = cx
+        .target_name(node)
+        .filter(|_| names_a_condition(cx, literal) || !is_faint && !is_opaque(literal));
     [label, made.map(bare), variable.and_then(telling).map(bare), function]
 }

@@ -2,6 +2,7 @@
 
 mod derived;
 mod filtered;
+mod lineage;
 mod reshaped;
 mod rows;
 
@@ -15,7 +16,7 @@ use crate::rewrite::Rewriter;
 use crate::semantic::{Chain, SparkCall};
 use crate::spark::{Ty, Work};
 use crate::syntax::id;
-use derived::Lineage;
+use lineage::Lineage;
 pub use reshaped::picks_unmatched;
 use rows::Rows;
 
@@ -135,7 +136,7 @@ impl<'n, 'a> Namer<'n, 'a> {
         if let Some(last) = steps.iter().rposition(summarises) {
             let after = stage.start + last + 1..stage.end;
             return match self.lineage.explodes(after.clone()) {
-                true => self.lineage.phrases(after),
+                true => derived::phrases(&self.lineage, after),
                 false => reshaped::aggregation(cx, &of(Work::Aggregate)),
             };
         }
@@ -158,8 +159,8 @@ impl<'n, 'a> Namer<'n, 'a> {
             at_best(if derivations > 0 { Plain } else { Telling }, reshaped::custom(cx, custom))
         } else if self.lineage.picks(&stage) {
             Vec::from_iter((derivations <= 2).then(|| adjective(Telling, "top_ranked")))
-        } else if self.lineage.leaves_columns(&stage) && filters.len() < 3 * derivations {
-            self.lineage.phrases(stage)
+        } else if !self.lineage.kept(&stage).is_empty() && filters.len() < 3 * derivations {
+            derived::phrases(&self.lineage, stage)
         } else if !filters.is_empty() {
             at_best(if derivations > 0 { Plain } else { Telling }, filtered)
         } else {

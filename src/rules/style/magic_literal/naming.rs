@@ -21,46 +21,10 @@ pub fn candidates<'u, 'a>(
     let first = group[0];
     let Some(column) = &first.subject else { return Vec::new() };
     let role = group.iter().map(|it| it.role).all_equal_value().ok();
-    // In `filter(age >= 18)`, the literal is the least value that stays.
-    let is_limit = |it: &&Use| {
-        let is_inclusive = it
-            .condition
-            .as_compare_expr()
-            .is_some_and(|it| matches!(it.ops[0], CmpOp::GtE | CmpOp::LtE));
-        let mut around = cx.ancestors(id(it.condition)).map_while(Node::expr);
-        is_inclusive && is_filtered(cx, it) && !around.any(|it| it.is_unary_op_expr())
-    };
-    let is_extreme = column.starts_with("min_") || column.starts_with("max_");
-    let is_kept_at_limit =
-        role.is_some() && rivals.len() == 1 && !is_extreme && group.iter().all(is_limit);
-    let plain = match (first.kind, first.role) {
-        (Kind::Text, _) => {
-            // `"A+"` and `"A-"` must not be told apart by luck.
-            let is_clear =
-                rivals.iter().filter(|it| snake(&it[0].value) == snake(&first.value)).count() == 1;
-            let value = snake(&first.value);
-            let name = if value.starts_with(column) { value } else { format!("{column}_{value}") };
-            // A name that repeats a code explains it no better.
-            let is_clear = is_clear
-                && first.value.matches(char::is_numeric).count() < 4
-                && name.split('_').all_unique();
-            return Vec::from_iter(is_clear.then(|| name.to_uppercase()));
-        }
-        (Kind::List, _) if column.contains("value") => plural(column),
-        (Kind::List, _) => format!("{column}_values"),
-        (Kind::Date, Role::From) => format!("{column}_start"),
-        (Kind::Date, Role::To) => format!("{column}_end"),
-        (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
-        (_, Role::From | Role::To) if is_extreme => {
-            format!("{column}_{}_bound", if first.role == Role::From { "lower" } else { "upper" })
-        }
-        (_, Role::From) => format!("min_{column}"),
-        (_, Role::To) => format!("max_{column}"),
-        (_, Role::Above) if is_kept_at_limit => format!("min_{column}"),
-        (_, Role::Below) if is_kept_at_limit => format!("max_{column}"),
-        (_, Role::Above | Role::Below) => format!("{column}_threshold"),
-        (_, Role::Equal | Role::Unequal) => column.clone(),
-    };
+    if first.kind == Kind::Text {
+        return Vec::from_iter(of_text(first, column, rivals));
+    }
+    let plain = by_role(cx, group, column, rivals.len() == 1);
     let is_equality = first.role.family() == Role::Equal;
     let unqualified = match role {
         Some(Role::Unequal) if is_filtered(cx, first) => format!("excluded_{plain}"),
@@ -134,6 +98,54 @@ pub fn candidates<'u, 'a>(
     // `F.col("VALUE_LENGTH") == VALUE_LENGTH` says nothing.
     let columns = cx.exprs_in(first.condition).filter_map(string).map(snake).collect_vec();
     names.iter().filter(|it| !columns.contains(it)).map(|name| name.to_uppercase()).collect()
+}
+
+fn of_text(first: &Use, column: &str, rivals: &[&Vec<&Use>]) -> Option<String> {
+    // `"A+"` and `"A-"` must not be told apart by luck.
+    let is_clear =
+        rivals.iter().filter(|it| snake(&it[0].value) == snake(&first.value)).count() == 1;
+    let value = snake(&first.value);
+    let name = if value.starts_with(column) { value } else { format!("{column}_{value}") };
+    // A name that repeats a code explains it no better.
+    let is_clear = is_clear
+        && first.value.matches(char::is_numeric).count() < 4
+        && name.split('_').all_unique();
+    is_clear.then(|| name.to_uppercase())
+}
+
+/// The column with what the literal is to it. `is_only` if the column has no other such literal.
+fn by_role(cx: &Context, group: &[&Use], column: &str, is_only: bool) -> String {
+    let first = group[0];
+    // In `filter(age >= 18)`, the literal is the least value that stays.
+    let is_limit = |it: &&Use| {
+        let is_inclusive = it
+            .condition
+            .as_compare_expr()
+            .is_some_and(|it| matches!(it.ops[0], CmpOp::GtE | CmpOp::LtE));
+        let mut around = cx.ancestors(id(it.condition)).map_while(Node::expr);
+        is_inclusive && is_filtered(cx, it) && !around.any(|it| it.is_unary_op_expr())
+    };
+    let is_extreme = column.starts_with("min_") || column.starts_with("max_");
+    let is_kept_at_limit = is_only
+        && group.iter().map(|it| it.role).all_equal()
+        && !is_extreme
+        && group.iter().all(is_limit);
+    match (first.kind, first.role) {
+        (Kind::List, _) if column.contains("value") => plural(column),
+        (Kind::List, _) => format!("{column}_values"),
+        (Kind::Date, Role::From) => format!("{column}_start"),
+        (Kind::Date, Role::To) => format!("{column}_end"),
+        (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
+        (_, Role::From | Role::To) if is_extreme => {
+            format!("{column}_{}_bound", if first.role == Role::From { "lower" } else { "upper" })
+        }
+        (_, Role::From) => format!("min_{column}"),
+        (_, Role::To) => format!("max_{column}"),
+        (_, Role::Above) if is_kept_at_limit => format!("min_{column}"),
+        (_, Role::Below) if is_kept_at_limit => format!("max_{column}"),
+        (_, Role::Above | Role::Below) => format!("{column}_threshold"),
+        (_, Role::Equal | Role::Unequal) => column.to_string(),
+    }
 }
 
 /// Words that do not say what is measured.

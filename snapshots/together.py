@@ -48,3 +48,12 @@ def remarked(loans, members):
         on="member_id",  # both sides are padded
         how="inner"
     )
+
+
+def branch_totals(loans):
+    from pyspark.sql import Window
+
+    window = Window.partitionBy("branch").orderBy("branch")
+    branch_window = window.rangeBetween(Window.unboundedPreceding, Window.currentRow)
+    loans = loans.withColumn("place", F.row_number().over(window))
+    return loans.withColumn("total", F.sum("fee").over(branch_window))

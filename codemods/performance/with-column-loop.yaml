@@ -73,3 +73,8 @@ leaves:
     code: |
       while fees.filter(F.col("owed") > F.col("cap")).count():
           fees = fees.withColumn("owed", F.col("owed") / 2)
+  - because: The loop checks the frame after each column.
+    code: |
+      for name in names:
+          df = df.withColumn(name, F.col(name).cast("int"))
+          assert df.filter(F.col(name).isNull()).isEmpty()

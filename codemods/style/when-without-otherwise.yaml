@@ -32,3 +32,8 @@ leaves:
     code: |
       loans = loans.filter(is_lost | is_late)
       loans = loans.withColumn("fee", F.when(is_lost, 30).when(is_late, 2))
+  - because: The filter's named clauses hold the tests of the branches.
+    code: |
+      is_due = (F.col("days") == 0) | (F.col("weeks") == 0)
+      loans = loans.filter(is_due | is_lost)
+      loans = loans.withColumn("why", F.when(F.col("days") == 0, "day").when(F.col("weeks") == 0, "week").when(is_lost, "lost"))

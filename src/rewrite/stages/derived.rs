@@ -53,6 +53,10 @@ pub fn phrases(lineage: &Lineage, stage: Range<usize>) -> Phrases {
     {
         return Phrases::new();
     }
+    // What multiplies the rows outweighs the columns that are then taken from it.
+    if lineage.explodes(stage.clone()) && results.len() > 2 {
+        return vec![adjective(Plain, "exploded")];
+    }
     let only_ranks = added.iter().all(|it| it.change == Change::Rank);
     let mut phrases = Vec::from_iter(only_ranks.then(|| adjective(fit, "ranked")));
     phrases.extend(additions(&results, fit));

@@ -114,7 +114,14 @@ pub fn joins<'a>(
             _ if how.contains("semi") => "in",
             _ => "with",
         };
-        Some((link, brought_by(cx, step.argument("other")?)?))
+        // What was done to the other side is why its rows are taken out: `without_banned_members`.
+        let other = step.argument("other")?;
+        let whole =
+            other.as_name_expr().filter(|_| link == "without").and_then(|it| telling(&it.id));
+        Some((
+            link,
+            whole.filter(|it| it.matches('_').count() == 1).or_else(|| brought_by(cx, other))?,
+        ))
     });
     let mut phrases = Phrases::new();
     match &sides.collect_vec()[..] {

@@ -93,9 +93,13 @@ fn framed_copy<'a>(cx: &Context<'a>, spec: &'a Expr, value: &'a Expr) -> Attempt
     )?;
     let words = if old.len() > 3 { snake(old) } else { "window".to_string() };
     // Ordered by its own partition key, a window has only ties, and nothing in it runs.
-    let keys =
-        |name| Some(cx.source(cx.window_steps(spec)?.iter().find(|it| it.name == name)?.arguments));
-    let kind = if keys("orderBy") == keys("partitionBy") { "framed" } else { "running" };
+    let key = |name| {
+        let step = cx.window_steps(spec)?.into_iter().find(|it| it.name == name)?;
+        let [only] = cx.items_of(step)? else { return None };
+        cx.column_label(only)
+    };
+    let whole = key("partitionBy").filter(|it| key("orderBy").as_ref() == Some(it));
+    let kind = whole.unwrap_or("running".into());
     let (name, claim) = cx
         .fresh([format!("{kind}_{words}")], cx.scopes.scope_of(id(stmt)))
         .ok_or("its name is taken")?;

@@ -69,8 +69,11 @@ fn is_settled<'a>(cx: &Context<'a>, chain: &'a Expr) -> bool {
         let condition = filter
             .argument("condition")
             .filter(|it| it.as_bin_op_expr().is_some_and(|it| it.op == Operator::BitOr));
-        condition
-            .is_some_and(|it| tests.clone().all(|test| cx.source(it).contains(cx.source(test))))
+        condition.is_some_and(|it| {
+            let named = cx.exprs_in(it).filter_map(|it| cx.value_of(it));
+            let parts = named.chain([it]).map(|it| cx.source(it)).collect_vec();
+            tests.clone().all(|test| parts.iter().any(|it| it.contains(cx.source(test))))
+        })
     };
     let filters_on_tested = |step| tested.as_ref().is_some_and(|column| filters_on(step, column));
     cx.lineage(step.receiver)

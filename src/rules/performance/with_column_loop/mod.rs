@@ -28,11 +28,13 @@ pub fn check(cx: &Context) {
         }
         let header = node.stmt().map_or(node.range(), |_| cx.logical_line(node.start()));
         let message = "`withColumn` in a loop makes Spark analyse the whole plan again for each column; write one projection";
-        cx.propose(
-            TextRange::new(node.start(), header.end().min(node.end())),
-            message,
-            fix(cx, node, frame),
-        );
+        let fix = fix(cx, node, frame);
+        // A loop that checks the frame after each column needs its steps.
+        let mut asserts = cx.subtree(node.id()).filter_map(|it| it.stmt()?.as_assert_stmt());
+        let reads_frame = |test| cx.exprs_in(test).any(|it| cx.source(it) == cx.source(frame));
+        if fix.is_ok() || !asserts.any(|it| reads_frame(&*it.test)) {
+            cx.propose(TextRange::new(node.start(), header.end().min(node.end())), message, fix);
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Edits to expressions, calls and chains that keep the layout around them.
 
 use ruff_python_ast::{Arguments, Expr, OperatorPrecedence as Binds};
-use ruff_python_trivia::is_pragma_comment;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
@@ -146,10 +145,7 @@ impl<'a> Rewriter<'a> {
     /// Inserts drafted statements ahead of that of `line`. A comment above it introduces them too,
     /// unless it speaks to a tool about that statement.
     pub fn assign_above(&self, line: TextRange, definitions: &str) -> Edit {
-        let is_directive = |it: &TextRange| {
-            is_pragma_comment(self.source(it)) || self.source(it).contains("sparkfix:")
-        };
-        let directives = self.comments_above(line.start()).take_while(is_directive);
+        let directives = self.comments_above(line.start()).take_while(|it| self.is_directive(*it));
         let start = directives
             .filter(|it| self.indentation(it.start()) == self.indentation(line.start()))
             .last();

@@ -39,6 +39,12 @@ impl<'a> Tree<'a> {
         })
     }
 
+    /// Whether a comment speaks to a tool, ours or another.
+    pub fn is_directive(&self, comment: TextRange) -> bool {
+        let text = self.source(comment);
+        ruff_python_trivia::is_pragma_comment(text) || text.contains("sparkfix:")
+    }
+
     pub fn starts_line(&self, offset: TextSize) -> bool {
         self.text[TextRange::new(self.text.line_start(offset), offset)].trim().is_empty()
     }

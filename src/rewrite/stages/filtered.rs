@@ -40,7 +40,7 @@ pub fn phrases<'a>(
     });
     let present = present.filter(|_| !more_follow).collect_vec();
     let mut phrases = Phrases::new();
-    if present.len() == count && count > 0 {
+    if present.len() == count {
         let are_named = count <= 2 && present.iter().all(|it| !it.is_empty());
         let named = are_named.then(|| Having(format!("with_{}", present.join("_and_"))));
         let fit = if are_named { Plain } else { Telling };
@@ -56,7 +56,7 @@ pub fn phrases<'a>(
     phrases.extend(
         (present.len() > 1 && 2 * present.len() > count).then(|| adjective(Telling, "valid")),
     );
-    phrases.extend((count > 0).then(|| adjective(Plain, "filtered")));
+    phrases.push(adjective(Plain, "filtered"));
     phrases
 }
 

@@ -32,7 +32,6 @@ pub enum Fit {
     Plain,
 }
 
-#[derive(Clone)]
 pub struct Name {
     pub text: String,
     pub fit: Fit,
@@ -65,15 +64,18 @@ fn adjective(fit: Fit, word: &str) -> (Fit, Phrase) {
 /// The kind of a step that gives a stage its purpose.
 pub fn purpose(step: &SparkCall) -> Option<Work> {
     match step.member.work {
-        _ if step.member.work == Work::Group || summarises(step) => Some(Work::Aggregate),
-        work @ (Work::Filter
-        | Work::Join
-        | Work::Union
-        | Work::Derive
-        | Work::Aggregate
-        | Work::Custom) => Some(work),
+        Work::Group => Some(Work::Aggregate),
+        _ if summarises(step) => Some(Work::Aggregate),
+        work @ (Work::Filter | Work::Join | Work::Union | Work::Derive | Work::Custom) => {
+            Some(work)
+        }
         _ => None,
     }
+}
+
+/// A step's purpose, or else its own kind of work.
+pub fn kind(step: &SparkCall) -> Work {
+    purpose(step).unwrap_or(step.member.work)
 }
 
 /// Whether a step ends a grouping, with Spark's functions or with the user's.
@@ -129,10 +131,7 @@ impl<'n, 'a> Namer<'n, 'a> {
 
     fn phrases(&self, stage: Range<usize>, subject: Option<&String>) -> Phrases {
         let (cx, steps) = (self.cx, &self.steps[stage.clone()]);
-        let of = |work| {
-            let is_it = |step: &SparkCall| purpose(step).unwrap_or(step.member.work) == work;
-            steps.iter().copied().filter(is_it).collect_vec()
-        };
+        let of = |work| steps.iter().copied().filter(|it| kind(it) == work).collect_vec();
         if let Some(last) = steps.iter().rposition(summarises) {
             let after = stage.start + last + 1..stage.end;
             return match self.lineage.explodes(after.clone()) {
@@ -140,18 +139,11 @@ impl<'n, 'a> Namer<'n, 'a> {
                 false => reshaped::aggregation(cx, &of(Work::Aggregate)),
             };
         }
-        let filters_on = self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
         let (joins, unions, filters) = (of(Work::Join), of(Work::Union), of(Work::Filter));
-        let filtered = filtered::phrases(cx, &filters, filters_on, subject.is_some());
         let derivations = self.lineage.count(&stage);
         // The heaviest work names the stage, unless there is much more of another kind.
         if !unions.is_empty() {
-            reshaped::unions(
-                cx,
-                &unions,
-                subject,
-                self.rows.result().or(self.rows.aim.as_ref().filter(|it| it.ends_with('s'))),
-            )
+            reshaped::unions(cx, &unions, subject, self.rows.of_union())
         } else if !joins.is_empty() {
             let fit = if derivations > 2 { Plain } else { Telling };
             at_best(fit, reshaped::joins(cx, &joins, steps, subject))
@@ -162,7 +154,12 @@ impl<'n, 'a> Namer<'n, 'a> {
         } else if !self.lineage.kept(&stage).is_empty() && filters.len() < 3 * derivations {
             derived::phrases(&self.lineage, stage)
         } else if !filters.is_empty() {
-            at_best(if derivations > 0 { Plain } else { Telling }, filtered)
+            let more_follow =
+                self.steps.get(stage.end).is_some_and(|it| it.member.work == Work::Filter);
+            at_best(
+                if derivations > 0 { Plain } else { Telling },
+                filtered::phrases(cx, &filters, more_follow, subject.is_some()),
+            )
         } else {
             Vec::from_iter(tidying(cx, steps))
         }

@@ -125,7 +125,6 @@ pub fn joins<'a>(
     });
     let mut phrases = Phrases::new();
     match &sides.collect_vec()[..] {
-        [] => return phrases,
         [Some(("with", _))] if is_self_join(cx, steps[0]) => {
             phrases.push((Telling, Summary("pairs")))
         }
@@ -196,7 +195,7 @@ pub fn unions<'a>(
     subject: Option<&String>,
     aim: Option<&String>,
 ) -> Phrases {
-    let Some(first) = steps.first() else { return Phrases::new() };
+    let first = steps[0];
     match first.member.name {
         "intersect" | "intersectAll" => return vec![adjective(Telling, "common")],
         "subtract" | "exceptAll" => return vec![adjective(Telling, "remaining")],

@@ -45,8 +45,13 @@ impl<'n, 'a> Rows<'n, 'a> {
     }
 
     /// What the rows are at the end.
-    pub fn result(&self) -> Option<&String> {
+    fn result(&self) -> Option<&String> {
         self.aim.as_ref().filter(|_| self.aim_is_rows)
+    }
+
+    /// What a union holds, since neither side can name it. A plural aim of any length will do.
+    pub fn of_union(&self) -> Option<&String> {
+        self.result().or(self.aim.as_ref().filter(|it| it.ends_with('s')))
     }
 
     /// Words for the rows that `stage` works on, best first.

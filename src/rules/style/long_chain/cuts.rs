@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::rewrite::stages::{Fit, Name, Namer, picks_unmatched, purpose, summarises};
+use crate::rewrite::stages::{Fit, Name, Namer, kind, picks_unmatched, purpose, summarises};
 use crate::rewrite::wording::snake;
 use crate::rules::Context;
 use crate::semantic::SparkCall;
@@ -42,22 +42,21 @@ const LIVE_SCAFFOLDING: usize = 8;
 /// One call peeled off the end only dodges the limit.
 const LONE_LAST_CALL: usize = 10;
 
-/// `name` gives a stage its name, if it has one. The last stage needs no name.
+/// The stages, and the names of all but the last, which needs none. `name` offers one for a stage.
 pub fn stages<'a>(
     cx: &Context<'a>,
     steps: &[SparkCall<'a>],
     limit: usize,
     namer: &Namer,
     name: impl Fn(Range<usize>) -> Option<Name>,
-) -> Option<Vec<Range<usize>>> {
+) -> Option<(Vec<Range<usize>>, Vec<String>)> {
     let naming = |stage: Range<usize>| {
         if stage.end == steps.len() {
             // An `alias` or a `cache` alone is not worth a name for what comes before it.
             return steps[stage].iter().any(|it| !is_bookkeeping(it)).then_some(0);
         }
         let Name { fit, is_bare, text } = name(stage.clone())?;
-        let kinds = steps[stage.clone()].iter().map(|it| purpose(it).unwrap_or(it.member.work));
-        let kinds = kinds.unique().count();
+        let kinds = steps[stage.clone()].iter().map(kind).unique().count();
         let is_filter =
             |at: usize| steps[at].member.work == Work::Filter || cx.only_filters(steps[at]);
         let own = usize::from(is_bare) * BARE_NAME
@@ -118,7 +117,8 @@ pub fn stages<'a>(
     let names = stages[..stages.len() - 1].iter().filter_map(|it| name(it.clone())).collect_vec();
     let plain = names.iter().filter(|it| it.fit == Fit::Plain);
     let weakness: usize = plain.map(|it| 1 + usize::from(it.is_bare)).sum();
-    (weakness <= 2 && names.iter().map(|it| &it.text).all_unique()).then_some(stages)
+    let names = names.into_iter().map(|it| it.text).collect_vec();
+    (weakness <= 2 && names.iter().all_unique()).then_some((stages, names))
 }
 
 /// Whether a reader would see a reason to cut before the step `at`. A run of one kind of work has
@@ -209,8 +209,7 @@ fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> 
         found.is_some_and(|(it, old)| cx.reads(it, &Default::default()).may_read(&old.into()))
     };
     let is_one_thought = match (before.member.work, after.member.work) {
-        (Work::Filter, Work::Filter) => true,
-        (Work::Join, Work::Fill) => true,
+        (Work::Filter, Work::Filter) | (Work::Join, Work::Fill) => true,
         (Work::Join, Work::Derive) => {
             after.argument("col").and_then(|it| cx.called_name(it)) == Some("coalesce")
         }
@@ -267,11 +266,8 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         cost += WRAPPED_PAIR;
     }
     if stage.len() == 1 && !kinds.iter().any(reshapes) {
-        cost += LONE_CALL;
-    }
-    let follows_summary = start > 0 && summarises(&steps[start - 1]);
-    if stage.len() == 1 && end == steps.len() && !follows_summary && !kinds.iter().any(reshapes) {
-        cost += LONE_LAST_CALL;
+        let follows_summary = start > 0 && summarises(&steps[start - 1]);
+        cost += LONE_CALL + usize::from(end == steps.len() && !follows_summary) * LONE_LAST_CALL;
     }
     if kinds.is_empty() {
         cost += NO_REAL_WORK;

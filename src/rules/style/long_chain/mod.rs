@@ -48,13 +48,7 @@ fn fix<'a>(cx: &Context<'a>, chain: &Chain<'a>, limit: usize, named: &mut Named)
     let best = |stage| namer.name(stage, is_free);
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
-    let cuts = cuts::stages(cx, &chain.steps, limit, &namer, best).ok_or(unnamed)?;
-    let names: Vec<_> = cuts[..cuts.len() - 1]
-        .iter()
-        .map(|it| best(it.clone()))
-        .collect::<Option<_>>()
-        .ok_or(unnamed)?;
-    let names = names.into_iter().map(|it| it.text).collect_vec();
+    let (cuts, names) = cuts::stages(cx, &chain.steps, limit, &namer, best).ok_or(unnamed)?;
     named.extend(names.iter().map(|it| ((scope, it.clone()), block)));
     let claims = names.iter().map(|it| cx.claim(it, scope)).collect_vec();
     let stages = cuts.into_iter().map(|it| &chain.steps[it]).collect_vec();

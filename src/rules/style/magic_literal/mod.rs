@@ -183,6 +183,5 @@ fn explanation(cx: &Context, literal: &Use) -> Option<TextRange> {
     let explains = literal.kind == Kind::Number
         && text.split_whitespace().any(quotes_value)
         && other_numbers.count() == 1;
-    (explains && !ruff_python_trivia::is_pragma_comment(text) && !text.contains("sparkfix:"))
-        .then_some(comment)
+    (explains && !cx.is_directive(comment)).then_some(comment)
 }

@@ -72,6 +72,14 @@ def bands(members):
 def named_by_their_condition(loans):
     recall_condition = F.col("weeks_out") > RECALL_WEEKS_OUT_THRESHOLD
     return loans.filter(recall_condition).filter(F.col("shelf_id").isin(4, 8, 15))
+
+
+class Cover:
+    HARD = "hardback"
+
+
+def by_cover(books):
+    return books.filter(F.col("cover") == "hardback"), books.filter(F.col("cover") != "hardback")
 # left at 37: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 47: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
@@ -82,3 +90,5 @@ def named_by_their_condition(loans):
 # left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
 # left at 74: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 82: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 82: magic-literal Person(Some("no meaningful name can be derived for it"))

@@ -1,4 +1,5 @@
 # select: long-chain
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from library.tables import loans
@@ -36,7 +37,7 @@ def flagged(members, fees):
     )
 
 
-def only_filters(members, a, b, c, d, e, f):
+def only_filters(members: DataFrame, a, b, c, d, e, f):
     return members.where(a).where(b).where(c).where(d).where(e).where(f).select("member_id")
 
 
@@ -116,7 +117,7 @@ def lookups(loans_extract, members_extract, books_extract):
     )
 
 
-def only_joins(loans, a, b, c, d, e, f):
+def only_joins(loans: DataFrame, a, b, c, d, e, f):
     return loans.join(a, "a").join(b, "b").join(c, "c").join(d, "d").join(e, "e").join(f, "f")
 
 
@@ -153,3 +154,5 @@ def scores(blocks, models, weights, score, path):
     )
 
     blocks_by_header.join(weights, "header").orderBy("score").limit(9).write.json(path)
+# left at 41: long-chain Person(Some("no split gives stages with meaningful names; a list of columns reads best as one `select`"))
+# left at 121: long-chain Person(Some("no split gives stages with meaningful names; a list of columns reads best as one `select`"))

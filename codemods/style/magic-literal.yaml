@@ -4,7 +4,8 @@ why: |
   copies drift apart. A constant at the top of the module names it once.
 
   Where no meaningful name can be derived, the literal is reported and left. So is one that its
-  statement would still spell out elsewhere, and a string that an enum of the file has.
+  statement would still spell out elsewhere, and a string that a class of the file, such as an enum,
+  already names.
 options:
   strings:
     default: repeated
@@ -42,7 +43,7 @@ leaves:
       late = loans.filter(F.col("days_late") > 14)
   - because: Four or more values for one column in a statement are a table.
     code: |
-      size = F.when(F.col("grade") == 2, "S").when(F.col("grade") == 3, "M").when(F.col("grade") == 4, "L").when(F.col("grade") == 5, "XL")
+      size = F.when(F.col("chest") < 90, "S").when(F.col("chest") < 100, "M").when(F.col("chest") < 110, "L").when(F.col("chest") < 120, "XL")
   - because: The number guards an index.
     code: |
       books = books.withColumn("third", F.when(F.size("authors") > 2, F.col("authors")[2]))

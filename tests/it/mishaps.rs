@@ -66,6 +66,25 @@ fn a_new_name_hides_no_variable() {
 }
 
 #[test]
+fn a_clause_is_not_replaced_by_a_variable_that_may_have_changed() {
+    let reuses = |between: &str| {
+        let clause = "F.col(\"chip\").isNotNull()";
+        let others =
+            "F.col(\"vet\").isNull() & F.col(\"home\").isNull() & F.col(\"fine\").isNull()";
+        let text = format!(
+            "# %%\nfrom pyspark.sql import functions as F\nok = {clause}\n{between}\nout = dogs.filter({clause} & {others})\n"
+        );
+        let fixed = fixed("complex-condition", &text);
+        assert!(fixed.contains("lacks_vet = "), "{fixed}");
+        fixed.contains("filter(ok & ")
+    };
+    assert!(reuses("print(ok)"));
+    for between in ["del ok", "from pyspark.sql.types import *", "%time ok = F.lit(True)"] {
+        assert!(!reuses(between), "{between}");
+    }
+}
+
+#[test]
 fn a_rebound_builtin_is_not_trusted() {
     let text =
         "from mine import range\nfor i in range(3):\n    df = df.withColumn(f\"c{i}\", F.lit(1))\n";

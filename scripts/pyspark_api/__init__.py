@@ -1,0 +1,1 @@
+"""The parts of api_tables.py."""

@@ -1,4 +1,8 @@
-//! Turns the YAML cards into one JSON list, which loads many times faster at start-up.
+//! Turns the YAML cards into one JSON list, which loads many times faster at start-up, and the
+//! tables of PySpark's API into Rust.
+
+#[path = "src/spark/generate.rs"]
+mod generate;
 
 use std::error::Error;
 use std::path::Path;
@@ -6,6 +10,11 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=codemods");
+    println!("cargo::rerun-if-changed=src/spark");
+    let out = env::var("OUT_DIR")?;
+    fs::write(Path::new(&out).join("functions.rs"), generate::functions())?;
+    fs::write(Path::new(&out).join("members.rs"), generate::members())?;
+
     let mut cards = Vec::new();
     for category in fs::read_dir("codemods")? {
         let category = category?.path();
@@ -17,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     cards.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cards.json"), serde_json::to_vec(&cards)?)?)
+    Ok(fs::write(Path::new(&out).join("cards.json"), serde_json::to_vec(&cards)?)?)
 }
 
 fn stem(path: &Path) -> String {

@@ -5,11 +5,16 @@ pub mod cli;
 pub mod config;
 mod edit;
 pub mod engine;
+mod layout;
+mod naming;
 mod pattern;
+mod plan;
+pub mod project;
+mod python;
 pub mod report;
-mod rewrite;
+
 pub mod rules;
-mod semantic;
+
 pub mod settings;
 mod source;
 mod spark;

@@ -4,6 +4,7 @@ why: |
   step that its author meant does not happen.
 harm: wrong-results
 skip-tests: true
+safety: unsafe
 examples:
   - unsafe: true
     before: |

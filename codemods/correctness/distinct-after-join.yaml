@@ -4,6 +4,7 @@ why: |
   can cost a shuffle, hides the cause, and also removes rows that really were repeated.
 harm: wrong-results
 skip-tests: true
+asks-for-reason: true
 examples:
   - before: |
       buyers = visits.join(orders, "user_id", how="inner").dropDuplicates()

@@ -10,6 +10,7 @@ variants:
   - pattern: F.last($C).over($W)
     rewrite: F.last($C, ignorenulls=True).over($W)
 risk: skips nulls, which changes the result
+safety: unsafe
 examples:
   - unsafe: true
     before: |

@@ -4,6 +4,7 @@ why: |
   `last` becomes a running one. The fix states the frame that Spark uses. Check each running
   `max`, `min` and `last`: was the whole partition meant?
 harm: wrong-results
+safety: safe
 examples:
   - before: |
       by_day = Window.partitionBy("account").orderBy("day")

@@ -19,6 +19,7 @@ variants:
     rewrite: F.col($NAME).isNotNull()
 where: {$C: Column}
 risk: makes the test find nulls, which changes the result
+safety: unsafe
 examples:
   - unsafe: true
     before: |

@@ -3,6 +3,7 @@ why: |
   A placeholder is a real value to Spark: `count` counts it, joins match on it and `coalesce`
   keeps it. A typed null means "no value" everywhere.
 harm: wrong-results
+safety: unsafe
 options:
   numbers: {default: false, about: Also report whole columns of 0 and -1.}
 examples:

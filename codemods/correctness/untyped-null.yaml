@@ -4,6 +4,7 @@ why: |
   `fillna` skips it.
 harm: failure
 skip-tests: true
+safety: unsafe
 examples:
   - unsafe: true
     before: |

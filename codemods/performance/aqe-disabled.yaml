@@ -8,6 +8,7 @@ pattern: $CONF.set("spark.sql.adaptive.enabled", $VALUE)
 variants:
   - pattern: $CONF.config("spark.sql.adaptive.enabled", $VALUE)
 skip-tests: true
+asks-for-reason: true
 examples:
   - before: |
       spark.conf.set("spark.sql.adaptive.enabled", "false")

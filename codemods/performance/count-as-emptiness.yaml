@@ -20,8 +20,8 @@ variants:
     rewrite: $DF.isEmpty()
 where: {$DF: DataFrame}
 risk: assumes that no cache, observation or UDF needs every row to be evaluated
-spark-version: "3.3"
 skip-tests: true
+safety: safe
 examples:
   - before: |
       if spark.read.parquet(path).count() == 0:

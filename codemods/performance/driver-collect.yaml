@@ -4,6 +4,7 @@ why: |
   memory.
 harm: failure
 skip-tests: true
+safety: unsafe
 examples:
   - before: |
       trips = spark.read.parquet(path).toPandas()

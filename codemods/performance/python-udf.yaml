@@ -9,6 +9,7 @@ why: |
 harm: slowness
 phase: merges
 skip-tests: true
+safety: unsafe
 examples:
   - about: A short expression that is used once
     unsafe: true

@@ -5,6 +5,7 @@ why: |
   rejects a result with any repeated name, so there it is safe only where the columns are known.
 harm: slowness
 phase: merges
+safety: safe
 options:
   min-calls: {default: 3, about: The fewest renames in a row worth merging.}
 examples:

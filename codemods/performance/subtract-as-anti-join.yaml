@@ -4,6 +4,7 @@ why: |
   rows, an anti or semi join moves less data and says which columns matter.
 harm: slowness
 skip-tests: true
+safety: unsafe
 examples:
   - unsafe: true
     before: |

@@ -3,6 +3,7 @@ why: |
   A cache pays off on the second use. With only one, Spark stores the data for nothing.
 harm: slowness
 skip-tests: true
+safety: unsafe
 examples:
   - unsafe: true
     before: |

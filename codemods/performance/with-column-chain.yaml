@@ -4,7 +4,7 @@ why: |
   analysed once, and shows that its columns do not depend on each other.
 harm: slowness
 phase: merges
-spark-version: "3.3"
+safety: safe
 options:
   min-calls: {default: 3, about: The fewest calls worth merging.}
 examples:

@@ -8,6 +8,7 @@ why: |
   second one. An empty dict is guarded, because Spark Connect rejects it.
 harm: slowness
 phase: merges
+safety: safe
 options:
   form:
     default: auto

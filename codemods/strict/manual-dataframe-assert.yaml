@@ -2,6 +2,7 @@ summary: A test that compares `collect()` results.
 why: |
   Lists of rows differ when only their order does, ignore the schema, and print an unreadable
   failure. `assertDataFrameEqual` does none of that.
+safety: unsafe
 examples:
   - unsafe: true
     path: test_fees.py

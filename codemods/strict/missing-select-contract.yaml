@@ -3,6 +3,7 @@ why: |
   A `select` at either end states the columns that a transform needs or gives, so a change
   upstream cannot pass through unnoticed.
 phase: merges
+safety: safe
 examples:
   - before: |
       def visits_by_page(visits):

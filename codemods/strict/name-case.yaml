@@ -3,6 +3,7 @@ why: |
   Spark matches column names without case while Python and many stores do not, so mixed styles
   make near-duplicates. Only a local variable is renamed safely.
 phase: merges
+safety: safe
 examples:
   - before: |
       def count_loans():

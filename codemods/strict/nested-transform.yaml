@@ -3,6 +3,7 @@ why: |
   Nested calls are read from the inside out, with each argument far from its function. `transform`
   lists the steps in the order in which they happen.
 phase: merges
+safety: safe
 examples:
   - before: |
       def paid(df):

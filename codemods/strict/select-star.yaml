@@ -3,6 +3,7 @@ why: |
   It keeps every column, so it states nothing and changes nothing.
 pattern: $DF.select("*")
 where: {$DF: DataFrame}
+safety: safe
 examples:
   - before: |
       trips = spark.table("trips").select("*").distinct()

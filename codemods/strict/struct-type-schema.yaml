@@ -3,6 +3,7 @@ why: |
   A DDL string says the same in a fraction of the space, and needs no imports. The fix applies
   where every use of the schema accepts DDL.
 phase: merges
+safety: safe
 examples:
   - before: |
       from pyspark.sql import types as T

@@ -3,6 +3,7 @@ why: |
   One alias replaces an import list that grows with every type, and shows where each name comes
   from.
 phase: imports
+safety: safe
 examples:
   - before: |
       from pyspark.sql.types import LongType

@@ -5,6 +5,7 @@ why: |
 
   The fix never changes the syntax tree, and that is checked each time.
 phase: layout
+safety: safe
 examples:
   - before: |
       busiest = trips.groupBy("station") \

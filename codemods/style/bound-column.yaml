@@ -3,6 +3,7 @@ why: |
   A column that is bound to a variable breaks when the variable is renamed or the expression is
   reused, and after an overwrite it silently means the old column. A name always means the current
   one.
+safety: safe
 examples:
   - before: |
       from pyspark.sql import functions as F

@@ -1,6 +1,7 @@
 summary: A `select` followed by a `withColumn` that only casts.
 why: |
   Casting in the `select` puts names and types in one place, and saves a projection.
+safety: safe
 examples:
   - before: |
       stock = raw.select("sku", "units").withColumn("units", F.col("units").cast("int"))

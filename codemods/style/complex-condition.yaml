@@ -6,6 +6,7 @@ why: |
   A boolean column and one test for a code, such as `grade == 3`, stay as they are. A clause that a
   nearby variable already holds takes that name.
 phase: statements
+safety: safe
 options:
   max-clauses: {default: 3, about: The most unnamed clauses that one condition may have.}
 examples:

@@ -3,6 +3,7 @@ why: |
   Imported by name, Spark's `sum`, `max` and `round` hide Python's, and `col` collides with the
   usual loop variable. Behind one alias, every Spark function is recognisable.
 phase: imports
+safety: safe
 options:
   alias: {default: "", about: "The alias that every file must use. When empty, a file keeps the one that it uses most, or gets `F`."}
 examples:

@@ -26,6 +26,7 @@ variants:
     rewrite: F.greatest($A, $B)
 where: {$X: Column, $A: Column, $B: Column, $N: number}
 risk: skips a null instead of returning it, and assumes that both values are numbers or of one type
+safety: safe
 examples:
   - before: |
       fees = fees.withColumn("size", F.when(F.length("a") > 0, F.length("a")).otherwise(0))

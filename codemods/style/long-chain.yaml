@@ -10,6 +10,7 @@ why: |
   whose stages would have no meaningful names, or that could only be cut inside one piece of work,
   such as a run of joins or a long list of unrelated columns.
 phase: statements
+safety: safe
 options:
   max-calls: {default: 5, about: The most DataFrame calls that one chain may have.}
 examples:

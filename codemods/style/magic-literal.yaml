@@ -6,6 +6,7 @@ why: |
   Where no meaningful name can be derived, the literal is reported and left. So is one that its
   statement would still spell out elsewhere, and a string that a class of the file, such as an enum,
   already names.
+safety: safe
 options:
   strings:
     default: repeated

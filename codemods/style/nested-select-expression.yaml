@@ -4,6 +4,7 @@ why: |
   it. A variable above the statement builds the same Column. `col`, `lit`, `alias` and `cast` do
   not count.
 phase: statements
+safety: safe
 options:
   max-functions: {default: 1, about: The most functions that one column may pass through.}
 examples:

@@ -12,6 +12,7 @@ variants:
     rewrite: $A.eqNullSafe($B)
 where: {$A: Column, $B: Column}
 risk: gives false instead of null when one side is null, and assumes that both sides have one type
+safety: safe
 examples:
   - before: |
       same = orders.filter((F.trim("a") == F.trim("b")) | (F.trim("a").isNull() & F.trim("b").isNull()))

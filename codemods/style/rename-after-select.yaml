@@ -2,6 +2,7 @@ summary: A `select` followed by `withColumnRenamed`.
 why: |
   A `select` states the schema, and a rename straight after it makes that statement untrue. An
   `alias` says it once.
+safety: safe
 examples:
   - before: |
       from pyspark.sql import functions as F

@@ -2,6 +2,7 @@ summary: A comment that only repeats the statement below it.
 why: |
   A comment that says what the code says adds nothing, and goes stale without anyone noticing.
   Comments earn their place by saying why.
+safety: unsafe
 examples:
   - unsafe: true
     before: |

@@ -2,6 +2,7 @@ summary: A right join.
 why: |
   In a right join the frame whose rows are kept is the argument, so the chain no longer reads from
   its subject. The same join can always be written left.
+safety: safe
 examples:
   - before: |
       shelf = loans.join(books, "book_id", "right").select("title", F.col("reader"))

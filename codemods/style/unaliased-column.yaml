@@ -2,6 +2,7 @@ summary: A derived column in `select` or `agg` that keeps its generated name.
 why: |
   A generated name such as `sum(amount)` needs quoting to be read, and changes whenever the
   expression does.
+safety: safe
 examples:
   - about: Where a rename follows
     before: |

@@ -4,6 +4,7 @@ why: |
   to use the wrong one. A rename is safe for a local variable and unsafe at module level.
 phase: merges
 skip-tests: true
+safety: safe
 examples:
   - before: |
       def overdue(loans):

@@ -3,6 +3,7 @@ why: |
   Rows that match no branch become null. `otherwise(None)` shows that this was meant, and marks
   the place for a real default.
 skip-tests: true
+safety: safe
 examples:
   - before: |
       scores = scores.withColumn("medal", F.when(is_first, "gold"))

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use sparkfix::engine::{self, Mode, Task};
 use sparkfix::rules::Enabled;
-use sparkfix::settings::{Alone, Settings, Surroundings};
+use sparkfix::project::{Surroundings, View};
+use sparkfix::settings::Settings;
 
 /// The fixed text, if anything applies. An error is a fine answer to bad input; a panic is not.
 pub fn fix(path: &str, text: &str, rules: &[Enabled]) -> Option<String> {
@@ -17,7 +18,8 @@ pub fn fix(path: &str, text: &str, rules: &[Enabled]) -> Option<String> {
         }));
     });
     let settings = Settings::default();
-    let around = Surroundings::new(&settings, &Alone, Path::new(path));
+    let alone = View::default();
+    let around = Surroundings::new(&settings, &alone, Path::new(path));
     let task = Task { excerpts: true, ..Task::new(around, rules, Mode::Preview, true) };
     engine::run(text, task).ok()?.fixed
 }

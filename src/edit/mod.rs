@@ -1,108 +1,93 @@
-//! Edits, fixes and their safety; choosing fixes that do not collide, and applying them.
+//! Changing code: edits that keep the layout around them, imports, new names, and applying fixes.
 
 mod batch;
+mod calls;
+mod draft;
+mod fix;
+mod hoist;
+mod imports;
+mod lines;
+mod names;
+mod prologue;
+mod qualify;
+mod spelling;
 
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use std::cell::{OnceCell, RefCell};
+
+use ruff_python_ast::{Expr, OperatorPrecedence};
+use ruff_text_size::{Ranged, TextRange};
 
 pub use batch::{Batch, Moves};
+pub use calls::needed_binding;
+pub use draft::Draft;
+pub use fix::{Attempt, Declined, Edit, Fix, require};
+pub use names::Sharing;
+pub use qualify::Imports;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Edit {
-    pub range: TextRange,
-    pub text: String,
-    /// The text is a draft of whole statements, to be laid out at this indentation.
-    pub draft_at: Option<String>,
-    /// Several fixes may ask for the same insertion and get it once. Lower ranks come first.
-    pub shared_rank: Option<u8>,
+use crate::layout::Layout;
+use crate::plan::Plan;
+use crate::project::Surroundings;
+use crate::python::Semantics;
+use crate::settings::Version;
+use crate::syntax::Tree;
+
+/// Makes the pieces of fixes, for one pass over one file.
+pub struct Editor<'a> {
+    pub tree: &'a Tree<'a>,
+    pub sema: &'a Semantics<'a>,
+    pub plan: &'a Plan<'a>,
+    pub around: Surroundings<'a>,
+    taken: OnceCell<names::Taken<'a>>,
+    mentions: OnceCell<names::Mentions<'a>>,
+    claims: RefCell<names::Claims>,
 }
 
-impl Edit {
-    pub fn replace(old: impl Ranged, text: impl Into<String>) -> Self {
-        Self { range: old.range(), text: text.into(), draft_at: None, shared_rank: None }
+impl<'a> Editor<'a> {
+    pub fn new(sema: &'a Semantics<'a>, plan: &'a Plan<'a>, around: Surroundings<'a>) -> Self {
+        let (taken, mentions, claims) = Default::default();
+        Self { tree: sema.tree, sema, plan, around, taken, mentions, claims }
     }
 
-    pub fn insert(at: TextSize, text: impl Into<String>) -> Self {
-        Self::replace(TextRange::empty(at), text)
+    pub fn line_length(&self) -> usize {
+        self.around.settings.line_length.unwrap_or(self.tree.program.line_length)
     }
 
-    pub fn delete(old: impl Ranged) -> Self {
-        Self::replace(old, "")
-    }
-
-    pub fn drafted(self, indentation: &str) -> Self {
-        Self { draft_at: Some(indentation.to_string()), ..self }
-    }
-
-    pub fn shared(self, rank: u8) -> Self {
-        Self { shared_rank: Some(rank), ..self }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Safety {
-    #[default]
-    Safe,
-    /// What the fix assumes or changes.
-    Unsafe(String),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Fix {
-    pub edits: Vec<Edit>,
-    pub safety: Safety,
-    /// The module-level names that it defines.
-    pub new_globals: Vec<String>,
-    /// It would differ, or not exist, for an older Spark.
-    pub relies_on_target: bool,
-    /// Deleting a comment is its purpose.
-    pub deletes_comment: bool,
-}
-
-impl Fix {
-    pub fn new(edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { edits: edits.into_iter().collect(), ..Self::default() }
-    }
-
-    /// Makes the fix unsafe, for one more reason.
-    pub fn risking(mut self, risk: impl Into<String>) -> Self {
-        let risk = risk.into();
-        self.safety = Safety::Unsafe(match self.safety {
-            Safety::Safe => risk,
-            Safety::Unsafe(known) if known.contains(&risk) => known,
-            Safety::Unsafe(known) => format!("{known}; {risk}"),
-        });
-        self
-    }
-
-    pub fn risking_all(self, risks: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        risks.into_iter().fold(self, Self::risking)
-    }
-
-    /// Adds what a fix depends on: an import, a constant, a claim on a name.
-    pub fn with(mut self, other: Fix) -> Self {
-        self.edits.extend(other.edits);
-        self.new_globals.extend(other.new_globals);
-        self.relies_on_target |= other.relies_on_target;
-        self.deletes_comment |= other.deletes_comment;
-        match other.safety {
-            Safety::Safe => self,
-            Safety::Unsafe(risk) => self.risking(risk),
+    pub fn layout(&self) -> Layout<'a> {
+        let (sema, settings) = (self.sema, self.around.settings);
+        Layout {
+            unit: &self.tree.style().indent,
+            width: self.line_length(),
+            can_bracket_with: settings.python_floor() >= Version(3, 9),
+            is_module: Box::new(move |name| sema.is_module(name)),
         }
     }
-}
 
-impl From<Edit> for Fix {
-    fn from(edit: Edit) -> Self {
-        Self::new([edit])
+    /// Replaces whole statements with valid Python in any layout, with tabs for blocks. The engine
+    /// lays out only what it applies or previews.
+    pub fn redraft(&self, old: TextRange, draft: impl Into<String>) -> Edit {
+        Edit::replace(old, draft).drafted(self.tree.indentation(old.start()))
     }
-}
 
-/// Why a finding is not rewritten, as a clause that can follow "not rewritten:".
-pub type Declined = std::borrow::Cow<'static, str>;
+    /// `expr` as source, in parentheses if it binds more weakly than its new place needs.
+    pub fn operand(&self, expr: &Expr, needs: OperatorPrecedence) -> String {
+        let source = self.tree.source(expr);
+        let is_bare_tuple = expr.as_tuple_expr().is_some_and(|it| !it.parenthesized);
+        let is_bare_generator = expr.as_generator_expr().is_some_and(|it| !it.parenthesized);
+        if OperatorPrecedence::from_expr(expr) < needs
+            || is_bare_tuple
+            || is_bare_generator
+            || needs >= OperatorPrecedence::CallAttribute && expr.is_number_literal_expr()
+        {
+            format!("({source})")
+        } else {
+            source.to_string()
+        }
+    }
 
-pub type Attempt<T = Fix> = Result<T, Declined>;
-
-/// Declines with `reason` unless `holds`.
-pub fn require(holds: bool, reason: &'static str) -> Attempt<()> {
-    if holds { Ok(()) } else { Err(reason.into()) }
+    /// The comments in `range` that none of `kept` holds, each on a line of its own.
+    pub fn loose_comments(&self, range: TextRange, kept: &[TextRange]) -> String {
+        let is_loose = |comment: &&TextRange| !kept.iter().any(|it| it.contains_range(**comment));
+        let loose = self.tree.comments_in(range).iter().filter(is_loose);
+        loose.flat_map(|comment| [self.tree.source(comment.range()), "\n"]).collect()
+    }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ruff_source_file::LineRanges;
 use ruff_text_size::TextRange;
 
-use super::pass::{Pass, risk};
+use super::pass::{Found, Pass};
 use super::{Diagnostic, Excerpt, Remedy};
 use crate::edit::{Batch, Edit, Fix, Moves};
 use crate::source::Program;
@@ -14,7 +14,7 @@ use crate::source::Program;
 impl Pass<'_> {
     /// The lines of each cluster of a fix's edits, before and after.
     pub fn excerpt(&self, fix: &Fix) -> Excerpt {
-        let text = self.rewriter.text;
+        let text = self.editor.tree.text;
         let edits =
             fix.edits.iter().sorted_by_key(|it| (it.range.start(), it.range.end(), it.shared_rank));
         let clusters = edits.map(|edit| {
@@ -53,22 +53,23 @@ impl Pass<'_> {
         let locate = program.locator();
         let traced =
             |offset| history.iter().rev().fold(offset, |offset, moves| moves.backward(offset));
-        let diagnostics = self.findings.iter().map(|(rule, finding)| {
-            let fix = finding.fix.as_ref().and_then(|it| it.as_ref().ok());
+        let diagnostics = self.findings().map(|found @ Found { rule, finding, .. }| {
+            let attempt = self.fix_of(found);
+            let fix = attempt.and_then(|it| it.as_ref().ok());
             let start = traced(finding.range.start());
             Diagnostic {
                 rule: Arc::clone(&rule.rule),
                 start: locate(start),
                 end: locate(traced(finding.range.end())),
                 message: finding.message.clone(),
-                remedy: match &finding.fix {
+                remedy: match attempt {
                     Some(Ok(fix)) => {
-                        risk(fix).filter(|_| !rule.is_trusted).map_or(Remedy::Safe, Remedy::Unsafe)
+                        fix.risk().filter(|_| !rule.is_trusted).map_or(Remedy::Safe, Remedy::Unsafe)
                     }
                     Some(Err(reason)) => Remedy::Person(Some(reason.to_string())),
                     None => Remedy::Person(None),
                 },
-                relies_on_target: fix.is_some_and(|it| it.relies_on_target),
+                relies_on_target: fix.is_some_and(Fix::relies_on_target),
                 frame: self.task.excerpts.then(|| {
                     (
                         " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),

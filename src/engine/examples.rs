@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{Mode, Outcome, Task, run};
+use crate::project::{Surroundings, View};
 use crate::rules::{Enabled, Example, Rule};
-use crate::settings::{Alone, Settings, Surroundings, Version};
+use crate::settings::{Settings, Version};
 
 /// What is wrong with each example and near miss that does not behave as its card says.
 pub fn failed_examples(rule: &Arc<Rule>) -> Vec<String> {
@@ -63,8 +64,9 @@ fn outcome(
     unsafe_fixes: bool,
 ) -> Result<Outcome> {
     let mut settings = Settings::default();
-    let oldest = rule.rule.card.spark_version.unwrap_or_default();
+    let oldest = rule.rule.oldest_spark();
     settings.target.version = version.unwrap_or(settings.target.version.max(oldest));
-    let around = Surroundings::new(&settings, &Alone, Path::new(path.unwrap_or("job.py")));
+    let alone = View::default();
+    let around = Surroundings::new(&settings, &alone, Path::new(path.unwrap_or("job.py")));
     run(code, Task::new(around, std::slice::from_ref(rule), mode, unsafe_fixes))
 }

@@ -53,6 +53,15 @@ impl Promise {
     }
 }
 
+/// Before Python 3.12, a quote or a line break ends the formatted string around it.
+pub fn leaves_strings_whole(tree: &Tree, fix: &Fix) -> Attempt {
+    let mut quoting = fix.edits.iter().filter(|edit| edit.text.contains(['"', '\'', '\n']));
+    require(
+        !quoting.any(|edit| tree.is_in_formatted_string(edit.range.start())),
+        "it is inside a formatted string",
+    )
+}
+
 /// Catches most losses of a comment before a pass is spent on them. A pragma must also stay on code.
 pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
     let replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));

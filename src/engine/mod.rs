@@ -20,11 +20,11 @@ use rustc_hash::FxHashSet;
 pub use examples::failed_examples;
 pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles};
 
-use crate::edit::Moves;
-use crate::rewrite::Rewriter;
+use crate::edit::{Editor, Moves};
+use crate::plan::Plan;
+use crate::project::Surroundings;
+use crate::python::Semantics;
 use crate::rules::{Enabled, Phase};
-use crate::semantic::Model;
-use crate::settings::Surroundings;
 use crate::source::{Document, Program};
 use crate::syntax::Tree;
 use pass::{Pass, Step};
@@ -122,29 +122,25 @@ fn settle<'p>(
             if promise.is_some_and(|it| !it.is_kept(&tree, &parsed)) {
                 return Ok(None);
             }
-            let model = Model::new(&tree, task.around);
-            let rewriter = Rewriter::new(&model);
-            let mut pass = Pass::new(
-                &rewriter,
-                &parsed,
-                task,
-                task.mode != Mode::Check && !task.excerpts && !one_by_one,
-            );
+            let sema = Semantics::new(&tree, task.around.project);
+            let plan = Plan::new(&sema, task.around.project);
+            let editor = Editor::new(&sema, &plan, task.around);
+            let pass = Pass::new(&editor, &parsed, task);
             if task.excerpts {
-                outcome.after = Measures::of(&model, pass.findings.len());
+                outcome.after = Measures::of(&plan, pass.findings().count());
             }
             if history.is_empty() {
                 outcome.before = outcome.after;
                 outcome.suppressed = suppression::named_in(&tree);
-                outcome.roles = if task.excerpts { Roles::of(&model) } else { Roles::default() };
+                outcome.roles = if task.excerpts { Roles::of(&plan) } else { Roles::default() };
             }
             let mut step =
                 if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
             if step.is_some() {
-                used_imports.extend(rewriter.used_imports());
+                used_imports.extend(editor.used_imports());
             } else if !history.is_empty() {
                 step = pass.clean_up(
-                    rewriter.drop_unused_imports(&used_imports),
+                    editor.drop_unused_imports(&used_imports),
                     Phase::Imports,
                     one_by_one,
                 );
@@ -152,7 +148,7 @@ fn settle<'p>(
             if step.is_none() && !history.is_empty() && tidied < TIDY_ROUNDS {
                 tidied += 1;
                 step = pass.clean_up(
-                    tidy::repairs(&rewriter, original, &history),
+                    tidy::repairs(&editor, original, &history),
                     Phase::Layout,
                     one_by_one,
                 );

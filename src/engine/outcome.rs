@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
+use crate::plan::Plan;
 use crate::rules::Rule;
-use crate::semantic::Model;
 use crate::source::{BrokenCell, Position};
-use crate::spark::Ty;
+use crate::spark::{builder, frame};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -33,13 +33,13 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub(super) fn of(model: &Model) -> Self {
+    pub(super) fn of(plan: &Plan) -> Self {
         Self {
-            schemas: model.schemas().next().is_some(),
-            transforms: !model.transforms().is_empty(),
-            reads: model.calls.iter().any(|it| it.reads_storage()),
-            writes: model.calls.iter().any(|it| it.writes_storage()),
-            starts_session: model.calls_to(Ty::Builder, "getOrCreate").next().is_some(),
+            schemas: plan.schemas().next().is_some(),
+            transforms: !plan.transforms().is_empty(),
+            reads: plan.calls.iter().any(|it| it.reads_storage()),
+            writes: plan.calls.iter().any(|it| it.writes_storage()),
+            starts_session: plan.calls_to(builder::GET_OR_CREATE).next().is_some(),
         }
     }
 }
@@ -86,12 +86,12 @@ pub struct Measures {
 }
 
 impl Measures {
-    pub(super) fn of(model: &Model, findings: usize) -> Self {
+    pub(super) fn of(plan: &Plan, findings: usize) -> Self {
         Self {
             findings,
-            longest_chain: model.chains().iter().map(|it| it.steps.len()).max().unwrap_or(0),
-            with_column_calls: model.calls_to(Ty::DataFrame, "withColumn").count(),
-            continuations: if model.uses_spark() { model.continuations().count() } else { 0 },
+            longest_chain: plan.chains().iter().map(|it| it.steps.len()).max().unwrap_or(0),
+            with_column_calls: plan.calls_to(frame::WITH_COLUMN).count(),
+            continuations: if plan.uses_spark() { plan.tree.continuations().count() } else { 0 },
         }
     }
 

@@ -1,38 +1,47 @@
 //! One pass: run the rules, and apply the fixes that fit together.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 
 use super::changes::Changes;
-use super::guarantees::{Promise, keeps_comments};
+use super::guarantees::{Promise, keeps_comments, leaves_strings_whole};
 use super::suppression::Suppressions;
 use super::{Applied, Outcome, Task};
-use crate::edit::{Attempt, Batch, Edit, Fix, Moves, Safety, require};
-use crate::rewrite::Rewriter;
+use crate::edit::{Attempt, Batch, Edit, Editor, Fix, Moves, require};
 use crate::rules::{Enabled, Finding, Phase, Tier};
 use crate::source::Program;
 use crate::syntax::Tree;
 
 pub struct Pass<'a> {
-    pub rewriter: &'a Rewriter<'a>,
+    pub editor: &'a Editor<'a>,
     parsed: &'a Parsed<ModModule>,
     pub task: Task<'a>,
     suppressions: Suppressions<'a>,
-    /// In the order in which their fixes are tried.
-    pub findings: Vec<(&'a Enabled, Finding)>,
+    changes: Option<Changes>,
+    /// Those of each round that has run, in the order in which their fixes are tried.
+    findings: [OnceCell<Vec<Found<'a>>>; ROUNDS.len()],
+}
+
+pub struct Found<'a> {
+    pub rule: &'a Enabled,
+    pub finding: Finding<'a>,
+    fix: OnceCell<Attempt<Fix>>,
 }
 
 /// A pass applies the fixes of one round of rules, so it need not run the rounds after that one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Round {
     /// They change how other fixes must spell things.
     Imports,
     Fixers,
-    /// Their cards show no fix that this run would apply.
+    /// Their cards state no fix that this run would apply.
     Reporters,
 }
+
+const ROUNDS: [Round; 3] = [Round::Imports, Round::Fixers, Round::Reporters];
 
 /// The program after a pass, and what must be true of it.
 pub struct Step {
@@ -42,82 +51,109 @@ pub struct Step {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(
-        rewriter: &'a Rewriter<'a>,
-        parsed: &'a Parsed<ModModule>,
-        task: Task<'a>,
-        may_stop_early: bool,
-    ) -> Self {
-        let suppressions = Suppressions::of(rewriter);
-        let mut pass = Self { rewriter, parsed, task, suppressions, findings: Vec::new() };
-        if !rewriter.uses_spark() {
-            return pass;
+    pub fn new(editor: &'a Editor<'a>, parsed: &'a Parsed<ModModule>, task: Task<'a>) -> Self {
+        let changes = task.baseline.map(|old| Changes::between(old, editor.tree.text));
+        Self {
+            editor,
+            parsed,
+            task,
+            suppressions: Suppressions::of(editor.tree),
+            changes,
+            findings: Default::default(),
         }
-        let changes = task.baseline.map(|it| Changes::between(it, rewriter.text));
-        for round in [Round::Imports, Round::Fixers, Round::Reporters] {
-            if may_stop_early
-                && pass.findings.iter().any(|(rule, it)| task.fix_of(rule, it).is_some())
-            {
-                break;
-            }
-            let first = pass.findings.len();
-            for rule in task.rules.iter().filter(|it| task.round_of(it) == round) {
-                for finding in rule.run(rewriter) {
-                    let is_new =
-                        changes.as_ref().is_none_or(|it| it.touch(rewriter, finding.range));
-                    if is_new && !pass.suppressions.hides(&rule.rule.card, finding.range) {
-                        let fix = finding.fix.map(|fix| pass.vetted(rule, fix?));
-                        pass.findings.push((rule, Finding { fix, ..finding }));
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Found<'a>> {
+        ROUNDS.into_iter().flat_map(|round| self.findings_of(round))
+    }
+
+    fn findings_of(&self, round: Round) -> &[Found<'a>] {
+        if !self.editor.plan.uses_spark() {
+            return &[];
+        }
+        self.findings[round as usize].get_or_init(|| {
+            let (tree, mut found) = (self.editor.tree, Vec::new());
+            for rule in self.task.rules.iter().filter(|rule| self.task.round_of(rule) == round) {
+                for finding in rule.run(self.editor) {
+                    let is_new = self
+                        .changes
+                        .as_ref()
+                        .is_none_or(|changes| changes.touch(tree, finding.range));
+                    if is_new && !self.suppressions.hides(tree, &rule.rule.card, finding.range) {
+                        found.push(Found { rule, finding, fix: OnceCell::new() });
                     }
                 }
             }
-            pass.findings[first..]
-                .sort_by_key(|(rule, it)| (rule.rule.card.phase, it.range.start()));
-        }
-        pass
+            found.sort_by_key(|found| (found.rule.rule.card.phase, found.finding.range.start()));
+            found
+        })
     }
 
-    fn vetted(&self, rule: &Enabled, fix: Fix) -> Attempt {
-        let fix = self.suppressions.permit(fix, rule.rule.card.phase)?;
+    /// A finding's fix, written now if this is the first call. It avoids the names of those accepted so far.
+    pub fn fix_of<'f>(&self, found: &'f Found<'a>) -> Option<&'f Attempt<Fix>> {
+        found.finding.writer.as_ref()?;
+        Some(found.fix.get_or_init(|| self.written(found)))
+    }
+
+    fn written(&self, Found { rule, finding, .. }: &Found<'a>) -> Attempt<Fix> {
+        let (card, tree) = (&rule.rule.card, self.editor.tree);
+        let fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
+        leaves_strings_whole(tree, &fix)?;
+        self.suppressions.permit(&fix, card.phase)?;
         require(
-            !self.task.withheld.contains(&rule.rule.card.name),
+            !self.task.withheld.contains(&card.name),
             "the `--verify` command fails with this rule's fixes in this file",
         )?;
-        keeps_comments(self.rewriter, &fix).and(Ok(fix))
+        debug_assert!(
+            card.tier().is_some_and(|best| best <= Tier::of(&fix)),
+            "`{}` has a fix that its card does not state",
+            card.name
+        );
+        keeps_comments(tree, &fix).and(Ok(fix))
     }
 
-    pub fn fix(&mut self, one_by_one: bool, outcome: &mut Outcome) -> Option<Step> {
-        let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
-        let mut round = None;
-        for index in 0..self.findings.len() {
-            let (rule, finding) = &self.findings[index];
-            let Some(fix) = self.task.fix_of(rule, finding) else { continue };
-            let (own, phase) = (self.task.round_of(rule), rule.rule.card.phase);
-            if round.is_some_and(|it| it != own) || !batch.has_room_for(&fix.edits) {
-                continue;
+    /// Applies the fixes of the first round that has any.
+    pub fn fix(&self, one_by_one: bool, outcome: &mut Outcome) -> Option<Step> {
+        [Round::Imports, Round::Fixers].into_iter().find_map(|round| {
+            let (mut batch, mut promise) =
+                (Batch::default(), Promise::new(self.editor.tree, self.parsed));
+            for found in
+                self.findings_of(round).iter().filter(|found| found.finding.writer.is_some())
+            {
+                let (rule, phase) = (found.rule, found.rule.rule.card.phase);
+                let fix = found.fix.get_or_init(|| {
+                    let fix = self.written(found)?;
+                    let is_broken =
+                        one_by_one && self.task.applies(rule, &fix) && !self.is_sound(&fix, phase);
+                    require(
+                        !is_broken,
+                        "the rewrite would lose a comment or change the code's structure",
+                    )
+                    .and(Ok(fix))
+                });
+                let Ok(fix) = fix else { continue };
+                if !self.task.applies(rule, fix) || !batch.has_room_for(&fix.edits) {
+                    continue;
+                }
+                self.add(fix, phase, &mut batch, &mut promise);
+                self.editor.accept(fix);
+                outcome.new_globals.extend(fix.new_globals());
+                outcome.applied.push(Applied {
+                    rule: Arc::clone(&rule.rule),
+                    risk: fix.risk(),
+                    relies_on_target: fix.relies_on_target(),
+                    excerpt: self.task.excerpts.then(|| self.excerpt(fix)),
+                });
             }
-            if one_by_one && !self.is_sound(fix, phase) {
-                let reason = "the rewrite would lose a comment or change the code's structure";
-                self.findings[index].1.fix = Some(Err(reason.into()));
-                continue;
-            }
-            self.add(fix, phase, &mut batch, &mut promise);
-            round = Some(own);
-            outcome.new_globals.extend_from_slice(&fix.new_globals);
-            outcome.applied.push(Applied {
-                rule: Arc::clone(&rule.rule),
-                risk: risk(fix),
-                relies_on_target: fix.relies_on_target,
-                excerpt: self.task.excerpts.then(|| self.excerpt(fix)),
-            });
-        }
-        self.step(batch, promise)
+            self.step(batch, promise)
+        })
     }
 
     /// Applies the engine's own edits, which no finding asked for.
     pub fn clean_up(&self, edits: Vec<Edit>, phase: Phase, one_by_one: bool) -> Option<Step> {
         edits.first()?;
-        let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
+        let (mut batch, mut promise) =
+            (Batch::default(), Promise::new(self.editor.tree, self.parsed));
         for fix in
             edits.into_iter().filter(|it| !self.suppressions.is_frozen(it.range)).map(Fix::from)
         {
@@ -130,7 +166,7 @@ impl<'a> Pass<'a> {
 
     pub fn text_of(&self, edit: &Edit) -> String {
         match &edit.draft_at {
-            Some(indentation) => self.rewriter.layout().statements(&edit.text, indentation),
+            Some(indentation) => self.editor.layout().statements(&edit.text, indentation),
             None => edit.text.clone(),
         }
     }
@@ -139,10 +175,10 @@ impl<'a> Pass<'a> {
         for edit in &fix.edits {
             batch.add(edit, || self.text_of(edit));
             if phase == Phase::Layout {
-                promise.keep_structure(self.rewriter, edit.range);
+                promise.keep_structure(self.editor.tree, edit.range);
             }
             if fix.deletes_comment {
-                promise.release_comments(self.rewriter, edit.range);
+                promise.release_comments(self.editor.tree, edit.range);
             }
         }
     }
@@ -151,13 +187,14 @@ impl<'a> Pass<'a> {
         if batch.is_empty() {
             return None;
         }
-        let (text, moves) = batch.apply(self.rewriter.text);
-        let next = self.rewriter.program.with_text(text, |cell| moves.forward(cell));
+        let (text, moves) = batch.apply(self.editor.tree.text);
+        let next = self.editor.tree.program.with_text(text, |cell| moves.forward(cell));
         Some(Step { next, promise: promise.after(&moves), moves })
     }
 
     fn is_sound(&self, fix: &Fix, phase: Phase) -> bool {
-        let (mut batch, mut promise) = (Batch::default(), Promise::new(self.rewriter, self.parsed));
+        let (mut batch, mut promise) =
+            (Batch::default(), Promise::new(self.editor.tree, self.parsed));
         self.add(fix, phase, &mut batch, &mut promise);
         self.step(batch, promise).is_some_and(|Step { next, promise, .. }| {
             let parsed = next.parse(self.task.around.settings);
@@ -172,23 +209,15 @@ impl Task<'_> {
     }
 
     fn round_of(&self, rule: &Enabled) -> Round {
-        match rule.rule.best_fix {
-            _ if rule.rule.card.phase == Phase::Imports => Round::Imports,
-            Some(tier) if tier == Tier::Safe || self.takes_risks(rule) => Round::Fixers,
+        match rule.rule.card.tier() {
+            Some(tier) if tier == Tier::Safe || self.takes_risks(rule) => {
+                if rule.rule.card.phase == Phase::Imports { Round::Imports } else { Round::Fixers }
+            }
             _ => Round::Reporters,
         }
     }
 
-    /// A finding's fix, if this run applies such a one.
-    fn fix_of<'f>(&self, rule: &Enabled, finding: &'f Finding) -> Option<&'f Fix> {
-        let fix = finding.fix.as_ref()?.as_ref().ok()?;
-        (fix.safety == Safety::Safe || self.takes_risks(rule)).then_some(fix)
-    }
-}
-
-pub(super) fn risk(fix: &Fix) -> Option<String> {
-    match &fix.safety {
-        Safety::Safe => None,
-        Safety::Unsafe(risk) => Some(risk.clone()),
+    fn applies(&self, rule: &Enabled, fix: &Fix) -> bool {
+        fix.risks.is_empty() || self.takes_risks(rule)
     }
 }

@@ -79,18 +79,20 @@ impl<'a> Suppressions<'a> {
             .map(|(_, it)| it)
     }
 
-    pub fn hides(&self, card: &Card, finding: TextRange) -> bool {
-        self.whole_file
-            .iter()
-            .chain(self.on(TextRange::empty(finding.start())))
-            .any(|it| it.covers(card))
+    pub fn hides(&self, tree: &Tree, card: &Card, finding: TextRange) -> bool {
+        card.asks_for_reason && tree.is_commented(finding.start())
+            || self
+                .whole_file
+                .iter()
+                .chain(self.on(TextRange::empty(finding.start())))
+                .any(|it| it.covers(card))
     }
 
     pub fn is_frozen(&self, range: TextRange) -> bool {
         self.frozen.iter().any(|it| it.start() < range.end() && range.start() < it.end())
     }
 
-    pub fn permit(&self, fix: Fix, phase: Phase) -> Attempt {
+    pub fn permit(&self, fix: &Fix, phase: Phase) -> Attempt {
         for edit in &fix.edits {
             require(
                 !self.is_frozen(edit.range),
@@ -104,7 +106,7 @@ impl<'a> Suppressions<'a> {
                 "code would move away from its suppression comment",
             )?;
         }
-        Ok(fix)
+        Ok(())
     }
 }
 

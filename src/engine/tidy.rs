@@ -9,8 +9,7 @@ use ruff_source_file::{Line, LineRanges};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
-use crate::edit::{Edit, Moves};
-use crate::rewrite::Rewriter;
+use crate::edit::{Edit, Editor, Moves};
 use crate::source::Program;
 use crate::syntax::{Node, depth_change};
 
@@ -18,15 +17,15 @@ use crate::syntax::{Node, depth_change};
 const MUCH_LONGER: usize = 40;
 
 /// The next round of repairs.
-pub fn repairs(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
-    let shifted = realigned(rewriter, original, history);
-    let wrapped = overgrown_lines(rewriter, original, history);
+pub fn repairs(editor: &Editor, original: &Program, history: &[Moves]) -> Vec<Edit> {
+    let shifted = realigned(editor, original, history);
+    let wrapped = overgrown_lines(editor, original, history);
     // Laying a statement out anew settles its alignment too.
     wrapped.into_iter().chain(shifted).collect()
 }
 
 /// Moves the lines that hung from a bracket by as much as fixes moved the bracket.
-fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
+fn realigned(editor: &Editor, original: &Program, history: &[Moves]) -> Vec<Edit> {
     let column =
         |text: &str, at: TextSize| text[TextRange::new(text.line_start(at), at)].chars().count();
     let old_column = |at| {
@@ -39,7 +38,7 @@ fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<
     // For each open bracket that code follows on its line: where it is, and how far its line moves.
     let mut open: Vec<Option<(TextSize, isize)>> = Vec::new();
     let (mut edits, mut shift) = (Vec::new(), 0);
-    for (token, next) in rewriter.tokens.iter().zip(&rewriter.tokens[1..]) {
+    for (token, next) in editor.tree.tokens.iter().zip(&editor.tree.tokens[1..]) {
         match token.kind() {
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
                 open.push((!next.kind().is_trivia()).then_some((token.start(), shift)))
@@ -53,7 +52,8 @@ fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<
                     continue;
                 };
                 let indentation = TextRange::new(token.end(), next.start());
-                let (now, spaces) = (column(rewriter.text, bracket), rewriter.source(indentation));
+                let (now, spaces) =
+                    (column(editor.tree.text, bracket), editor.tree.source(indentation));
                 // The line's first token may be new, but the space before it is not.
                 let hung = old_column(bracket)
                     .zip(old_column(next.start() - TextSize::new(1)))
@@ -74,8 +74,8 @@ fn realigned(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<
     edits
 }
 
-fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -> Vec<Edit> {
-    let layout = rewriter.layout();
+fn overgrown_lines(editor: &Editor, original: &Program, history: &[Moves]) -> Vec<Edit> {
+    let layout = editor.layout();
     let was_written = LazyCell::new(|| {
         original
             .text
@@ -83,20 +83,23 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             .map(|it| it.trim().trim_end_matches(['\\', ' ']))
             .collect::<FxHashSet<_>>()
     });
-    let width = rewriter.line_length();
-    let lines =
-        crate::source::lines(rewriter.text).into_iter().scan(TextSize::default(), |start, line| {
+    let width = editor.line_length();
+    let lines = crate::source::lines(editor.tree.text).into_iter().scan(
+        TextSize::default(),
+        |start, line| {
             let line = Line::new(line, *start);
             *start = line.full_end();
             Some(line)
-        });
+        },
+    );
     let edits = lines
         .filter(|line| (line.len() > width || line.starts_with('\t')) && !layout.fits(line))
         .filter_map(|line| {
-            let indentation = rewriter.indentation(line.start());
+            let indentation = editor.tree.indentation(line.start());
             let range = TextRange::new(line.start() + TextSize::of(indentation), line.end());
-            let comment = rewriter.trailing_comment(line.start());
-            let code = rewriter
+            let comment = editor.tree.trailing_comment(line.start());
+            let code = editor
+                .tree
                 .source(TextRange::new(line.start(), comment.map_or(line.end(), |it| it.start())))
                 .trim_end();
             let was_at =
@@ -107,51 +110,53 @@ fn overgrown_lines(rewriter: &Rewriter, original: &Program, history: &[Moves]) -
             if !is_ours || was_written.contains(code.trim()) {
                 return None;
             }
-            let logical = rewriter.logical_line(range.start());
-            let is_magic = rewriter
+            let logical = editor.tree.logical_line(range.start());
+            let is_magic = editor
+                .tree
                 .nodes_in(logical)
                 .any(|it| matches!(it, Node::Stmt(stmt) if stmt.is_ipy_escape_command_stmt()));
             // A line that hangs from a bracket far to the right has no room to wrap in.
-            let is_cramped = indentation.len() > rewriter.indentation(logical.start()).len() + 16;
+            let is_cramped =
+                indentation.len() > editor.tree.indentation(logical.start()).len() + 16;
             let most_lines = if is_cramped { 25 } else { 6 };
-            let is_short = rewriter.text.count_lines(logical) < most_lines;
+            let is_short = editor.tree.text.count_lines(logical) < most_lines;
             let (range, text) = if !(is_cramped && is_short)
                 && logical.start() < range.start()
                 && logical.end() > range.end()
-                && is_element(rewriter, range)
+                && is_element(editor, range)
             {
                 (
                     range,
                     layout.element(
-                        rewriter.source(range),
+                        editor.tree.source(range),
                         indentation,
-                        rewriter.text[line.end().to_usize()..].trim_start(),
+                        editor.tree.text[line.end().to_usize()..].trim_start(),
                     )?,
                 )
-            } else if !is_magic && is_short && !rewriter.source(logical).contains("\\\n") {
+            } else if !is_magic && is_short && !editor.tree.source(logical).contains("\\\n") {
                 (
                     logical,
                     layout.statements(
-                        rewriter.source(logical),
-                        rewriter.indentation(logical.start()),
+                        editor.tree.source(logical),
+                        editor.tree.indentation(logical.start()),
                     ),
                 )
             } else {
                 return None;
             };
-            (text != rewriter.source(range)).then(|| Edit::replace(range, text))
+            (text != editor.tree.source(range)).then(|| Edit::replace(range, text))
         });
     edits.dedup().collect()
 }
 
 /// Whether a line inside a statement is whole tokens with balanced brackets.
-fn is_element(rewriter: &Rewriter, line: TextRange) -> bool {
-    let first = rewriter.tokens.partition_point(|token| token.end() <= line.start());
-    let tokens = rewriter.tokens[first..].iter().take_while(|token| token.start() < line.end());
+fn is_element(editor: &Editor, line: TextRange) -> bool {
+    let first = editor.tree.tokens.partition_point(|token| token.end() <= line.start());
+    let tokens = editor.tree.tokens[first..].iter().take_while(|token| token.start() < line.end());
     let depth = |depth: u32, token: &Token| {
         depth
             .checked_add_signed(depth_change(token.kind()))
             .filter(|_| line.contains_range(token.range()))
     };
-    !rewriter.source(line).ends_with('\\') && { tokens }.try_fold(0, depth) == Some(0)
+    !editor.tree.source(line).ends_with('\\') && { tokens }.try_fold(0, depth) == Some(0)
 }

@@ -7,8 +7,8 @@ use ruff_python_ast::{AnyNodeRef, ArgOrKeyword, Expr, ExprCall, NodeKind};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Constraint, ONE, Pattern, many, metavariable, pyspark_member};
-use crate::semantic::Model;
-use crate::spark::{self, Ty};
+use crate::plan::Plan;
+use crate::spark::{self, Kind};
 use crate::syntax::{has_unpacking, number};
 
 pub struct Match<'p, 'a> {
@@ -38,7 +38,7 @@ impl Pattern {
             .any(|it| has(expr, it) && !has(&self.find.expr, it))
     }
 
-    pub fn matches<'p, 'a>(&'p self, model: &Model<'a>) -> Vec<Match<'p, 'a>> {
+    pub fn matches<'p, 'a>(&'p self, plan: &Plan<'a>) -> Vec<Match<'p, 'a>> {
         let attempt = |expr: &'a Expr| {
             let mut found = Match {
                 pattern: self,
@@ -47,25 +47,28 @@ impl Pattern {
                 runs: Vec::new(),
                 pairs: Vec::new(),
             };
-            (found.unify(model, &self.find.expr, expr) && !self.is_done(expr)).then_some(found)
+            (found.unify(plan, &self.find.expr, expr) && !self.is_done(expr)).then_some(found)
         };
         match self.anchor {
             // Most patterns call a method of a Spark class, and the model has those calls listed.
             Some((spellings, depth)) => {
-                let calls = model
+                let calls = plan
                     .calls
                     .iter()
-                    .filter(|call| spellings.iter().any(|it| it.name == call.member.name));
+                    .filter(|call| spellings.iter().any(|it| it.id == call.method));
                 let around = |expr| {
-                    std::iter::successors(Some(expr), |it| model.parent_expr(*it)).nth(depth)
+                    std::iter::successors(Some(expr), |it| plan.tree.parent_expr(*it)).nth(depth)
                 };
                 calls.filter_map(|it| attempt(around(it.expr)?)).collect()
             }
             None => {
                 // `helpers.old` also matches an imported `old`.
-                let names =
-                    self.find.expr.is_attribute_expr().then(|| model.nodes_of(NodeKind::ExprName));
-                let nodes = model.nodes_of(AnyNodeRef::from(&self.find.expr).kind());
+                let names = self
+                    .find
+                    .expr
+                    .is_attribute_expr()
+                    .then(|| plan.tree.nodes_of(NodeKind::ExprName));
+                let nodes = plan.tree.nodes_of(AnyNodeRef::from(&self.find.expr).kind());
                 let nodes = nodes.merge_by(names.into_iter().flatten(), |a, b| a.id() < b.id());
                 nodes.filter_map(|it| attempt(it.expr()?)).collect()
             }
@@ -79,77 +82,77 @@ impl<'p, 'a> Match<'p, 'a> {
         self.singles.iter().find(|(it, _)| it.strip_prefix(ONE) == Some(name)).map(|(_, it)| *it)
     }
 
-    fn unify(&mut self, model: &Model<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
-        let is_match = self.compare(model, wanted, expr);
+    fn unify(&mut self, plan: &Plan<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
+        let is_match = self.compare(plan, wanted, expr);
         if is_match {
             self.pairs.push((wanted.range(), expr));
         }
         is_match
     }
 
-    fn compare(&mut self, model: &Model<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
+    fn compare(&mut self, plan: &Plan<'a>, wanted: &'p Expr, expr: &'a Expr) -> bool {
         if let Some(name) = metavariable(wanted) {
-            return self.capture(model, name, expr);
+            return self.capture(plan, name, expr);
         }
-        match (pyspark_member(wanted), model.ty(expr)) {
-            (Some((Ty::Functions, name)), _) => {
-                return model.function_named(expr).is_some_and(|it| it.name == name);
+        match (pyspark_member(wanted), plan.sema.kind(expr)) {
+            (Some((Kind::Functions, name)), _) => {
+                return plan.sema.function_named(expr).is_some_and(|it| it.name == name);
             }
             (Some((_, name)), ty) => {
-                return ty == Ty::Types && model.last_name(expr).as_deref() == Some(name);
+                return ty == Kind::Types && plan.sema.last_name(expr).as_deref() == Some(name);
             }
             (None, _) => {}
         }
         match (wanted, expr) {
-            (Expr::Name(name), _) if name.id == "spark" => model.ty(expr) == Ty::Session,
-            (Expr::Name(name), _) if name.id == "Window" => model.is_window_class(expr),
+            (Expr::Name(name), _) if name.id == "spark" => plan.sema.kind(expr) == Kind::Session,
+            (Expr::Name(name), _) if name.id == "Window" => plan.is_window_class(expr),
             (Expr::Name(name), Expr::Name(it)) => name.id == it.id,
             (Expr::Attribute(_), _)
-                if is_dotted_name(wanted) && self.is_imported_as(model, wanted, expr) =>
+                if is_dotted_name(wanted) && self.is_imported_as(plan, wanted, expr) =>
             {
                 true
             }
             (Expr::Attribute(a), Expr::Attribute(b)) => {
                 let spelling =
-                    |name: &str| spark::member(model.ty(&b.value), name).map(|it| it.name);
+                    |name: &str| spark::member(plan.sema.kind(&b.value), name).map(|it| it.id);
                 (a.attr.id == b.attr.id
                     || spelling(&a.attr).is_some_and(|it| Some(it) == spelling(&b.attr)))
-                    && self.unify(model, &a.value, &b.value)
+                    && self.unify(plan, &a.value, &b.value)
             }
             (Expr::Call(a), Expr::Call(b)) => {
-                self.unify(model, &a.func, &b.func) && self.arguments(model, a, b, expr)
+                self.unify(plan, &a.func, &b.func) && self.arguments(plan, a, b, expr)
             }
             (Expr::BinOp(a), Expr::BinOp(b)) => {
-                a.op == b.op && self.all(model, [&*a.left, &*a.right], [&*b.left, &*b.right])
+                a.op == b.op && self.all(plan, [&*a.left, &*a.right], [&*b.left, &*b.right])
             }
             (Expr::UnaryOp(a), Expr::UnaryOp(b)) => {
-                a.op == b.op && self.unify(model, &a.operand, &b.operand)
+                a.op == b.op && self.unify(plan, &a.operand, &b.operand)
             }
             (Expr::Compare(a), Expr::Compare(b)) => {
                 a.ops == b.ops
-                    && self.unify(model, &a.left, &b.left)
-                    && self.all(model, &*a.comparators, &*b.comparators)
+                    && self.unify(plan, &a.left, &b.left)
+                    && self.all(plan, &*a.comparators, &*b.comparators)
             }
             (Expr::BoolOp(a), Expr::BoolOp(b)) => {
                 a.op == b.op
                     && a.values.len() == b.values.len()
-                    && self.all(model, &a.values, &b.values)
+                    && self.all(plan, &a.values, &b.values)
             }
             (Expr::Subscript(a), Expr::Subscript(b)) => {
-                a.ctx == b.ctx && self.all(model, [&*a.slice, &*a.value], [&*b.slice, &*b.value])
+                a.ctx == b.ctx && self.all(plan, [&*a.slice, &*a.value], [&*b.slice, &*b.value])
             }
-            (Expr::Starred(a), Expr::Starred(b)) => self.unify(model, &a.value, &b.value),
+            (Expr::Starred(a), Expr::Starred(b)) => self.unify(plan, &a.value, &b.value),
             (Expr::If(a), Expr::If(b)) => {
-                self.all(model, [&*a.test, &*a.body, &*a.orelse], [&*b.test, &*b.body, &*b.orelse])
+                self.all(plan, [&*a.test, &*a.body, &*a.orelse], [&*b.test, &*b.body, &*b.orelse])
             }
-            (Expr::List(a), Expr::List(b)) => self.items(model, &a.elts, &b.elts),
-            (Expr::Tuple(a), Expr::Tuple(b)) => self.items(model, &a.elts, &b.elts),
+            (Expr::List(a), Expr::List(b)) => self.items(plan, &a.elts, &b.elts),
+            (Expr::Tuple(a), Expr::Tuple(b)) => self.items(plan, &a.elts, &b.elts),
             (Expr::Dict(a), Expr::Dict(b)) => {
                 let parts =
                     |item: &'p ruff_python_ast::DictItem| item.key.iter().chain([&item.value]);
                 a.len() == b.len()
                     && self.all(
-                        model,
+                        plan,
                         a.iter().flat_map(parts),
                         b.iter().flat_map(|it| it.key.iter().chain([&it.value])),
                     )
@@ -162,21 +165,21 @@ impl<'p, 'a> Match<'p, 'a> {
     }
 
     /// `helpers.old` matches `old` after `from helpers import old`.
-    fn is_imported_as(&self, model: &Model<'a>, wanted: &Expr, expr: &Expr) -> bool {
+    fn is_imported_as(&self, plan: &Plan<'a>, wanted: &Expr, expr: &Expr) -> bool {
         let path = &self.pattern.find.text[wanted.range()];
-        !path.starts_with(ONE) && model.import_path(expr).is_some_and(|it| it == path)
+        !path.starts_with(ONE) && plan.sema.import_path(expr).is_some_and(|it| it == path)
     }
 
     fn all(
         &mut self,
-        model: &Model<'a>,
+        plan: &Plan<'a>,
         wanted: impl IntoIterator<Item = &'p Expr>,
         exprs: impl IntoIterator<Item = &'a Expr>,
     ) -> bool {
-        wanted.into_iter().zip(exprs).all(|(a, b)| self.unify(model, a, b))
+        wanted.into_iter().zip(exprs).all(|(a, b)| self.unify(plan, a, b))
     }
 
-    fn capture(&mut self, model: &Model<'a>, name: &'p str, expr: &'a Expr) -> bool {
+    fn capture(&mut self, plan: &Plan<'a>, name: &'p str, expr: &'a Expr) -> bool {
         if let Some((_, earlier)) = self.singles.iter().find(|(it, _)| *it == name) {
             return ComparableExpr::from(*earlier) == ComparableExpr::from(expr);
         }
@@ -184,28 +187,30 @@ impl<'p, 'a> Match<'p, 'a> {
             None => !expr.is_starred_expr(),
             Some(Constraint::String) => expr.is_string_literal_expr(),
             Some(Constraint::Number) => number(expr).is_some(),
-            Some(constraint) => constraint.ty() == Some(model.ty(expr)),
+            Some(constraint) => constraint.kind() == Some(plan.sema.kind(expr)),
         };
         self.singles.extend(is_allowed.then_some((name, expr)));
         is_allowed
     }
 
-    fn items(&mut self, model: &Model<'a>, wanted: &'p [Expr], items: &'a [Expr]) -> bool {
+    fn items(&mut self, plan: &Plan<'a>, wanted: &'p [Expr], items: &'a [Expr]) -> bool {
         let Some((at, name)) = wanted.iter().enumerate().find_map(|(at, it)| Some((at, many(it)?)))
         else {
-            return wanted.len() == items.len() && self.all(model, wanted, items);
+            return wanted.len() == items.len() && self.all(plan, wanted, items);
         };
         let Some(taken) = (items.len() + 1).checked_sub(wanted.len()) else { return false };
-        self.runs
-            .push((name, items[at..at + taken].iter().map(|it| model.outer_range(it)).collect()));
-        self.all(model, &wanted[..at], items)
-            && self.all(model, &wanted[at + 1..], &items[at + taken..])
+        self.runs.push((
+            name,
+            items[at..at + taken].iter().map(|it| plan.tree.outer_range(it)).collect(),
+        ));
+        self.all(plan, &wanted[..at], items)
+            && self.all(plan, &wanted[at + 1..], &items[at + taken..])
     }
 
     /// Where Spark's signature is known, an argument matches by position and by keyword alike.
     fn arguments(
         &mut self,
-        model: &Model<'a>,
+        plan: &Plan<'a>,
         wanted: &'p ExprCall,
         call: &'a ExprCall,
         expr: &'a Expr,
@@ -217,11 +222,12 @@ impl<'p, 'a> Match<'p, 'a> {
         if rest.is_none() && has_others {
             return false;
         }
-        let signature = model
-            .function_call(expr)
-            .map(|(it, _)| &it.signature)
-            .or(model.spark_call(expr).map(|it| &it.member.signature));
-        let parameters = signature.map_or(&[][..], |it| &it.0);
+        let signature = plan
+            .sema
+            .function_named(&call.func)
+            .map(|it| &it.signature)
+            .or(plan.spark_call(expr).map(|it| &it.member.signature));
+        let parameters = signature.map_or(&[][..], |it| it.0);
         let named =
             parameters.iter().take_while(|it| !it.repeats).map(|it| it.name).collect::<Vec<_>>();
         let (args, mut used) = (&call.arguments.args, Vec::new());
@@ -250,14 +256,14 @@ impl<'p, 'a> Match<'p, 'a> {
         });
         for (wanted, found) in positional.chain(keywords) {
             match found {
-                Some(found) if self.unify(model, wanted, found) => used.push(found.range()),
+                Some(found) if self.unify(plan, wanted, found) => used.push(found.range()),
                 _ => return false,
             }
         }
         let unused =
             call.arguments.iter_source_order().filter(|it| !used.contains(&it.value().range()));
         let ranges = unused.map(|it| {
-            if let ArgOrKeyword::Arg(it) = it { model.outer_range(it) } else { it.range() }
+            if let ArgOrKeyword::Arg(it) = it { plan.tree.outer_range(it) } else { it.range() }
         });
         let ranges: Vec<_> = ranges.collect();
         let is_whole = rest.is_some() || ranges.is_empty();

@@ -13,7 +13,8 @@ use serde::Deserialize;
 
 pub use matching::Match;
 
-use crate::spark::{Member, Ty, members_named};
+use crate::settings::Version;
+use crate::spark::{Kind, Member, function, members_named};
 use crate::syntax::MethodCall;
 
 /// What stands for `$` once a pattern is Python.
@@ -39,17 +40,17 @@ pub enum Constraint {
 }
 
 impl Constraint {
-    fn ty(self) -> Option<Ty> {
+    fn kind(self) -> Option<Kind> {
         Some(match self {
-            Self::DataFrame => Ty::DataFrame,
-            Self::Column => Ty::Column,
-            Self::Window => Ty::Window,
-            Self::Session => Ty::Session,
-            Self::Reader => Ty::Reader,
-            Self::StreamReader => Ty::StreamReader,
-            Self::Writer => Ty::Writer,
-            Self::StreamWriter => Ty::StreamWriter,
-            Self::Grouped => Ty::Grouped,
+            Self::DataFrame => Kind::DataFrame,
+            Self::Column => Kind::Column,
+            Self::Window => Kind::Window,
+            Self::Session => Kind::Session,
+            Self::Reader => Kind::Reader,
+            Self::StreamReader => Kind::StreamReader,
+            Self::Writer => Kind::Writer,
+            Self::StreamWriter => Kind::StreamWriter,
+            Self::Grouped => Kind::Grouped,
             Self::String | Self::Number => return None,
         })
     }
@@ -68,7 +69,7 @@ pub struct Pattern {
     /// Each name that the rewrite needs, with the statement that imports it.
     imports: Vec<(String, String)>,
     /// A method of a Spark class that every match calls, and how deep in the match that call is.
-    anchor: Option<(&'static [Member], usize)>,
+    anchor: Option<(&'static [&'static Member], usize)>,
 }
 
 /// The text of the card that is at fault, and why.
@@ -117,9 +118,9 @@ impl Pattern {
         let method = |expr: &Expr| {
             let MethodCall { receiver, name, .. } = MethodCall::of(expr)?;
             let is_spark =
-                metavariable(receiver).and_then(|it| constraints.get(it)?.ty()).is_some()
+                metavariable(receiver).and_then(|it| constraints.get(it)?.kind()).is_some()
                     || receiver.as_call_expr().is_some_and(|it| {
-                        matches!(pyspark_member(&it.func), Some((Ty::Functions, _)))
+                        matches!(pyspark_member(&it.func), Some((Kind::Functions, _)))
                     });
             Some(members_named(name)).filter(|it| is_spark && !it.is_empty())
         };
@@ -135,6 +136,26 @@ impl Pattern {
             constraints,
             imports: imports.iter().map(import).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// The functions and methods that the rewrite adds, each with the first Spark that has it.
+    pub fn new_apis(&self) -> Vec<(&'static str, Version)> {
+        let apis = |template: &Template| {
+            let used =
+                nodes_of(&template.expr).into_iter().filter_map(|node| {
+                    match pyspark_member(node) {
+                        Some((_, name)) => function(name).map(|known| (known.name, known.since)),
+                        None => members_named(&node.as_attribute_expr()?.attr)
+                            .iter()
+                            .filter(|member| member.on.is_spark())
+                            .map(|member| (member.name, member.since))
+                            .min_by_key(|(_, since)| *since),
+                    }
+                });
+            used.collect::<Vec<_>>()
+        };
+        let old = apis(&self.find);
+        self.replace.iter().flat_map(apis).filter(|api| !old.contains(api)).collect()
     }
 
     pub fn has(&self, metavariable: &str) -> bool {
@@ -228,11 +249,11 @@ fn many(expr: &Expr) -> Option<&str> {
 }
 
 /// The member in `F.member` or `T.member`, with the module that the letter stands for.
-fn pyspark_member(expr: &Expr) -> Option<(Ty, &str)> {
+fn pyspark_member(expr: &Expr) -> Option<(Kind, &str)> {
     let attribute = expr.as_attribute_expr()?;
     match attribute.value.as_name_expr()?.id.as_str() {
-        "F" => Some((Ty::Functions, &attribute.attr)),
-        "T" => Some((Ty::Types, &attribute.attr)),
+        "F" => Some((Kind::Functions, &attribute.attr)),
+        "T" => Some((Kind::Types, &attribute.attr)),
         _ => None,
     }
 }

@@ -8,26 +8,29 @@ use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{Match, Template, many, metavariable, nodes_of, pyspark_member};
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rewrite::{Rewriter, needed_binding};
-use crate::spark::Ty;
-use crate::syntax::id;
+use crate::edit::{Attempt, Draft, Edit, Editor, needed_binding, require};
+use crate::spark::{self, Kind};
+use crate::syntax::{id, last_word};
 
 impl<'a> Match<'_, 'a> {
-    /// `None` if the pattern has no rewrite.
-    pub fn fix(&self, rewriter: &Rewriter<'a>) -> Option<Attempt> {
-        let template = self.pattern.replace.as_ref()?;
-        let mut writer =
-            Writer { found: self, rewriter, template, fix: Fix::default(), dropped: Vec::new() };
-        Some(writer.differ(&self.pattern.find.expr, &template.expr).and_then(|()| writer.finish()))
+    pub fn has_rewrite(&self) -> bool {
+        self.pattern.replace.is_some()
+    }
+
+    pub fn rewrite(&self, editor: &Editor<'a>, fix: &mut Draft<'a>) -> Attempt {
+        let template = self.pattern.replace.as_ref().ok_or("its pattern has no rewrite")?;
+        self.pattern.new_apis().into_iter().try_for_each(|(api, since)| fix.needs(api, since))?;
+        let mut writer = Writer { found: self, editor, template, fix, dropped: Vec::new() };
+        writer.differ(&self.pattern.find.expr, &template.expr)?;
+        writer.finish()
     }
 }
 
 struct Writer<'w, 'a> {
     found: &'w Match<'w, 'a>,
-    rewriter: &'w Rewriter<'a>,
+    editor: &'w Editor<'a>,
     template: &'w Template,
-    fix: Fix,
+    fix: &'w mut Draft<'a>,
     /// Source that was written anew.
     dropped: Vec<TextRange>,
 }
@@ -62,17 +65,16 @@ impl<'w, 'a> Writer<'w, 'a> {
                     .chain(keywords)
                     .map(|(range, it)| self.render(range, it))
                     .try_collect()?;
-                self.fix
-                    .edits
-                    .extend((!added.is_empty()).then(|| {
-                        self.rewriter.append_argument(&call.arguments, &added.join(", "))
-                    }));
+                self.fix.extend(
+                    (!added.is_empty())
+                        .then(|| self.editor.append_argument(&call.arguments, &added.join(", "))),
+                );
             }
             (Expr::Attribute(a), Expr::Attribute(b), Expr::Attribute(it))
                 if self.matched(&a.value).is_some() && pyspark_member(new).is_none() =>
             {
                 self.differ(&a.value, &b.value)?;
-                self.fix.edits.extend(
+                self.fix.extend(
                     (a.attr.id != b.attr.id).then(|| Edit::replace(&it.attr, b.attr.as_str())),
                 );
             }
@@ -99,7 +101,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn replace(&mut self, source: &'a Expr, new: &'w Expr) -> Attempt<()> {
-        let rewriter = self.rewriter;
+        let editor = self.editor;
         // A rewrite that starts with the source's own receiver leaves that where it is.
         let kept = crate::syntax::unwind(new).last().and_then(|root| {
             let captured = self.captured(root)?;
@@ -110,26 +112,28 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (range, text) = match kept {
             Some((root, captured)) => {
                 let rest = self.render(TextRange::new(root.end(), new.end()), new)?;
-                let next = rewriter
+                let next = editor
+                    .tree
                     .parent_expr(captured)
                     .and_then(Expr::as_attribute_expr)
                     .map_or(captured.end(), |it| it.attr.start());
                 match rest.strip_prefix('.') {
                     Some(rest) => (TextRange::new(next, source.end()), rest.to_string()),
-                    None => {
-                        (TextRange::new(rewriter.outer_range(captured).end(), source.end()), rest)
-                    }
+                    None => (
+                        TextRange::new(editor.tree.outer_range(captured).end(), source.end()),
+                        rest,
+                    ),
                 }
             }
             None => {
                 let binds = Binds::from_expr(self.captured(new).unwrap_or(new));
                 let text = self.render(new.range(), new)?;
-                let Edit { range, text, .. } = rewriter.replace_expr(source, text, binds);
+                let Edit { range, text, .. } = editor.replace_expr(source, text, binds);
                 (range, text)
             }
         };
         self.dropped.push(range);
-        self.fix.edits.push(Edit::replace(range, text));
+        self.fix.add(Edit::replace(range, text));
         Ok(())
     }
 
@@ -140,7 +144,7 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// The part `range` of the rewrite, which lies in `expr`, in the file's own spelling.
     fn render(&mut self, range: TextRange, expr: &'w Expr) -> Attempt<String> {
-        let (rewriter, place) = (self.rewriter, self.found.expr);
+        let (editor, place) = (self.editor, self.found.expr);
         let nodes = nodes_of(expr);
         let (mut text, mut copied) = (String::new(), range.start());
         for (index, node) in
@@ -149,20 +153,21 @@ impl<'w, 'a> Writer<'w, 'a> {
             let parent = nodes[..index].iter().rfind(|it| it.range().contains_range(node.range()));
             let written = match (self.captured(node), many(node), pyspark_member(node), node) {
                 _ if node.start() < copied => continue,
-                (Some(captured), ..) => rewriter
+                (Some(captured), ..) => editor
                     .operand(captured, parent.map_or(Binds::Lambda, |it| needed_binding(it, node))),
                 (_, Some(name), ..) => {
                     let runs = self.found.runs.iter().filter(|(it, _)| *it == name).take(1);
-                    runs.flat_map(|(_, it)| it).map(|it| rewriter.source(it)).join(", ")
+                    runs.flat_map(|(_, it)| it).map(|it| editor.tree.source(it)).join(", ")
                 }
-                (_, _, Some((Ty::Functions, name)), _) => {
-                    self.needing(rewriter.function(name, place)?)
-                }
+                (_, _, Some((Kind::Functions, name)), _) => match spark::function(name) {
+                    Some(function) => self.fix.function_spelled(function, place)?,
+                    None => format!("{}.{name}", self.fix.module(Kind::Functions, place)?),
+                },
                 (_, _, Some((module, name)), _) => {
-                    format!("{}.{name}", self.needing(rewriter.module(module, place)?))
+                    format!("{}.{name}", self.fix.module(module, place)?)
                 }
                 (.., Expr::Name(it)) if it.id == "Window" => {
-                    self.needing(rewriter.module(Ty::Window, place)?)
+                    self.fix.module(Kind::Window, place)?
                 }
                 (.., Expr::Name(it)) if it.id == "spark" => {
                     let sessions = self
@@ -171,7 +176,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                         .iter()
                         .filter(|(range, _)| &self.found.pattern.find.text[*range] == "spark");
                     sessions
-                        .map(|(_, it)| rewriter.source(it))
+                        .map(|(_, it)| editor.tree.source(it))
                         .next()
                         .map_or_else(|| self.require_name("spark", &nodes).map(|()| "spark"), Ok)?
                         .to_string()
@@ -179,7 +184,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                 (.., Expr::StringLiteral(it))
                     if self.template.text[it.range()].starts_with(['"', '\'']) =>
                 {
-                    rewriter.style().quoted(it.value.to_str())
+                    editor.tree.style().quoted(it.value.to_str())
                 }
                 (.., Expr::Name(it)) => {
                     self.require_name(&it.id, &nodes)?;
@@ -208,28 +213,27 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// Makes sure that a plain name of the rewrite means something in this file.
     fn require_name(&mut self, name: &str, nodes: &[&Expr]) -> Attempt<()> {
-        let (rewriter, pattern, place) = (self.rewriter, self.found.pattern, self.found.expr);
+        let (editor, pattern, place) = (self.editor, self.found.pattern, self.found.expr);
         let mut parameters =
             nodes.iter().filter_map(|it| it.as_lambda_expr()?.parameters.as_deref());
         if parameters.any(|it| it.includes(name)) {
-            let mut captured = self.found.singles.iter().flat_map(|(_, it)| rewriter.exprs_in(*it));
+            let mut captured =
+                self.found.singles.iter().flat_map(|(_, it)| editor.tree.exprs_in(*it));
             return require(
-                !captured.any(|it| rewriter.source(it) == name),
+                !captured.any(|it| last_word(it) == name),
                 "a lambda of the rewrite would hide a variable",
             );
         }
-        let is_known = rewriter.scopes.resolve(name, rewriter.scopes.scope_of(id(place))).is_some()
-            || rewriter.scopes.unbound.iter().any(|it| rewriter.source(it) == name)
-            || is_python_builtin(name, 14, false)
-            || pattern.imports.iter().any(|(it, _)| it == name);
+        let is_known =
+            editor.sema.scopes.resolve(name, editor.sema.scopes.scope_of(id(place))).is_some()
+                || editor.sema.scopes.unbound.iter().any(|it| last_word(it) == name)
+                || is_python_builtin(name, 14, false)
+                || pattern.imports.iter().any(|(it, _)| it == name);
         match is_known {
             true => {}
             // The pattern found its module through a `from` import or an alias.
             false if pattern.find.text.contains(&format!("{name}.")) && name != "spark" => {
-                self.needing((
-                    String::new(),
-                    rewriter.ensure_import(&format!("import {name}"), name, place)?,
-                ));
+                self.fix.import(&format!("import {name}"), name, place)?;
             }
             false => {
                 return Err(format!("the rewrite needs `{name}`, which is not defined here").into());
@@ -238,22 +242,18 @@ impl<'w, 'a> Writer<'w, 'a> {
         Ok(())
     }
 
-    fn needing(&mut self, (spelling, import): (String, Fix)) -> String {
-        self.fix = std::mem::take(&mut self.fix).with(import);
-        spelling
-    }
-
     fn finish(&mut self) -> Attempt {
-        let (rewriter, found) = (self.rewriter, self.found);
-        let mut fix = std::mem::take(&mut self.fix);
+        let (editor, found) = (self.editor, self.found);
+
         let (before, after) = (found.pattern.find.names(), self.template.names());
         let has_effect = |name: &&String| {
-            found.singles.iter().any(|(it, expr)| it == name && !rewriter.is_repeatable(expr))
+            found.singles.iter().any(|(it, expr)| it == name && !editor.plan.is_repeatable(expr))
                 || found.runs.iter().filter(|(it, _)| it == name).flat_map(|(_, it)| it).any(|it| {
-                    rewriter
+                    editor
+                        .tree
                         .nodes_in(*it)
                         .filter_map(|it| it.expr())
-                        .any(|it| !rewriter.is_repeatable(it))
+                        .any(|it| !editor.plan.is_repeatable(it))
                 })
         };
         require(
@@ -266,7 +266,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             .iter()
             .filter(|(name, _)| crate::source::words(&self.template.text).any(|it| it == name))
         {
-            fix = fix.with(rewriter.ensure_import(statement, name, found.expr)?);
+            self.fix.import(statement, name, found.expr)?;
         }
         let singles = found
             .singles
@@ -280,13 +280,13 @@ impl<'w, 'a> Writer<'w, 'a> {
             .flat_map(|(_, it)| it.iter().copied());
         let kept = singles.chain(runs).collect_vec();
         let comments: String =
-            self.dropped.iter().map(|it| rewriter.loose_comments(*it, &kept)).collect();
+            self.dropped.iter().map(|it| editor.loose_comments(*it, &kept)).collect();
         if !comments.is_empty() {
-            let line = rewriter.logical_line(found.expr.start());
-            fix.edits.push(
-                Edit::insert(line.start(), comments).drafted(rewriter.indentation(line.start())),
+            let line = editor.tree.logical_line(found.expr.start());
+            self.fix.add(
+                Edit::insert(line.start(), comments).drafted(editor.tree.indentation(line.start())),
             );
         }
-        Ok(fix)
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::escape::fenced;
-use crate::rules::{Card, Rule};
+use crate::rules::{Card, Rule, Tier};
 
 pub fn list_rules(rules: &[Arc<Rule>]) -> String {
     let cards = rules.iter().map(|it| &it.card).sorted_by_key(|it| (&it.category, &it.name));
@@ -14,11 +14,10 @@ pub fn list_rules(rules: &[Arc<Rule>]) -> String {
         .collect()
 }
 
-/// The best tier that the card's examples show.
 fn best_fix(card: &Card) -> &'static str {
-    match card.examples.iter().filter(|it| it.after.is_some()).map(|it| it.is_unsafe).min() {
-        Some(false) => "safe",
-        Some(true) => "unsafe",
+    match card.tier() {
+        Some(Tier::Safe) => "safe",
+        Some(Tier::Unsafe) => "unsafe",
         None => "no fix",
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::edit::Fix;
 use crate::pattern::{BadPattern, Constraint, Pattern};
 use crate::settings::Version;
 
@@ -31,15 +32,17 @@ pub struct Card {
     pub constraints: BTreeMap<String, Constraint>,
     #[serde(default)]
     pub imports: Vec<String>,
-    /// Of the rewrites. A card must say so to have them applied by default.
-    #[serde(default)]
-    pub safety: Tier,
+    /// The safest fix that the rule has. A pattern's rewrite is unsafe unless its card says otherwise.
+    pub safety: Option<Tier>,
     /// What an unsafe rewrite assumes or changes.
     pub risk: Option<String>,
     /// The oldest Spark for which the rule applies.
     pub spark_version: Option<Version>,
     #[serde(default)]
     pub skip_tests: bool,
+    /// It asks for a reason, so any comment on the statement suppresses it.
+    #[serde(default)]
+    pub asks_for_reason: bool,
     #[serde(default)]
     pub harm: Harm,
     #[serde(default)]
@@ -60,20 +63,25 @@ pub struct Variant {
     pub rewrite: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     Safe,
-    #[default]
     Unsafe,
 }
 
+impl Tier {
+    pub(crate) fn of(fix: &Fix) -> Self {
+        if fix.risks.is_empty() { Self::Safe } else { Self::Unsafe }
+    }
+}
+
 impl Card {
-    /// The safest fix that the card shows.
-    pub(super) fn best_fix(&self) -> Option<Tier> {
-        let examples = self.examples.iter().filter(|it| it.after.is_some());
-        let shown = examples.map(|it| if it.is_unsafe { Tier::Unsafe } else { Tier::Safe });
-        shown.chain(self.rewrite.as_ref().map(|_| self.safety)).min()
+    /// `None` for a rule that only reports.
+    pub fn tier(&self) -> Option<Tier> {
+        let rewrites =
+            self.rewrite.is_some() || self.variants.iter().any(|variant| variant.rewrite.is_some());
+        self.safety.or(rewrites.then_some(Tier::Unsafe))
     }
 
     pub(super) fn patterns(&self) -> Result<Vec<Pattern>, BadPattern> {

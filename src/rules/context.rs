@@ -1,89 +1,115 @@
 //! What a rule is given, and how it reports.
 
-use std::cell::RefCell;
-
 use itertools::Itertools;
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange};
 
-use super::{Enabled, Finding, Tier};
-use crate::edit::{Attempt, Fix, require};
+use super::Enabled;
+use crate::edit::{Attempt, Draft, Editor, require};
+use crate::naming::Naming;
 use crate::pattern::Match;
-use crate::rewrite::Rewriter;
-use crate::syntax::{MethodCall, id};
+use crate::plan::Plan;
+use crate::project::Surroundings;
+use crate::python::Semantics;
+use crate::spark::Method;
+use crate::syntax::{Tree, id};
 
-/// What a rule looks through and reports to. It dereferences to the [`Rewriter`].
+/// One file, as each layer sees it. Nothing that a rule does through it changes anything.
+#[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub(super) rewriter: &'a Rewriter<'a>,
-    pub(super) enabled: &'a Enabled,
-    pub(super) findings: RefCell<Vec<Finding>>,
-}
-
-impl<'a> std::ops::Deref for Context<'a> {
-    type Target = Rewriter<'a>;
-
-    fn deref(&self) -> &Rewriter<'a> {
-        self.rewriter
-    }
+    pub tree: &'a Tree<'a>,
+    pub sema: &'a Semantics<'a>,
+    pub plan: &'a Plan<'a>,
+    pub naming: Naming<'a>,
+    pub edit: &'a Editor<'a>,
+    pub around: Surroundings<'a>,
+    enabled: &'a Enabled,
 }
 
 impl<'a> Context<'a> {
+    pub(super) fn new(edit: &'a Editor<'a>, enabled: &'a Enabled) -> Self {
+        let &Editor { tree, sema, plan, around, .. } = edit;
+        Self { tree, sema, plan, naming: Naming { tree, sema, plan }, edit, around, enabled }
+    }
+
     /// Where the card's patterns match. Of several that match one expression, the first counts.
-    pub fn matches(&self) -> impl Iterator<Item = Match<'a, 'a>> {
-        let rule = &self.enabled.rule;
-        let patterns = rule
-            .patterns
-            .get_or_init(|| rule.card.patterns().expect("the built-in patterns are valid"));
-        patterns.iter().flat_map(|pattern| pattern.matches(self)).unique_by(|it| id(it.expr))
-    }
-
-    /// Reports a match with the card's message and rewrite. `is_proved` makes an unsafe one safe.
-    pub fn report_match(&self, found: &Match<'a, 'a>, is_proved: bool) {
-        let card = &self.enabled.rule.card;
-        let message =
-            card.message.as_ref().unwrap_or(&card.summary).trim_end().trim_end_matches('.');
-        let at = MethodCall::of(found.expr)
-            .filter(|_| self.spark_call(found.expr).is_some())
-            .map_or(found.expr.range(), |it| it.own_range());
-        let risk = card.risk.as_deref().unwrap_or("is not marked `safety: safe` on its card");
-        let risk = (!is_proved && card.safety == Tier::Unsafe).then_some(risk);
-        let is_quiet = require(!self.is_echoed(found.expr), "a formatted string prints its source");
-        match found.fix(self).map(|fix| is_quiet.and(fix)) {
-            Some(fix) => self.propose(
-                at,
-                message,
-                fix.map(|it| {
-                    Fix { relies_on_target: card.spark_version.is_some(), ..it }.risking_all(risk)
-                }),
-            ),
-            None => self.report(at, message),
-        }
-    }
-
-    pub fn report(&self, at: impl Ranged, message: impl Into<String>) {
-        self.findings.borrow_mut().push(Finding {
-            range: at.range(),
-            message: message.into(),
-            fix: None,
-        });
-    }
-
-    pub fn propose(&self, at: impl Ranged, message: impl Into<String>, fix: Attempt) {
-        let fix = fix.and_then(|fix| {
-            let mut quoting = fix.edits.iter().filter(|it| it.text.contains(['"', '\'', '\n']));
-            require(
-                !quoting.any(|it| self.is_in_formatted_string(it.range.start())),
-                "it is inside a formatted string",
-            )?;
-            Ok(fix)
-        });
-        let finding = Finding { range: at.range(), message: message.into(), fix: Some(fix) };
-        self.findings.borrow_mut().push(finding);
+    pub fn matches(self) -> impl Iterator<Item = Match<'a, 'a>> {
+        let patterns = self.enabled.rule.patterns().iter();
+        patterns
+            .flat_map(move |pattern| pattern.matches(self.plan))
+            .unique_by(|found| id(found.expr))
     }
 
     /// An option of this rule. Its type was checked when the configuration was read.
-    pub fn option<T: serde::de::DeserializeOwned>(&self, name: &str) -> T {
+    pub fn option<T: serde::de::DeserializeOwned>(self, name: &str) -> T {
         let value =
             self.enabled.options.get(name).unwrap_or(&self.enabled.rule.card.options[name].default);
         T::deserialize(value).expect("an option has the type of its default")
+    }
+
+    /// Whether the target Spark has a method.
+    pub fn supports(self, method: Method) -> bool {
+        self.around.targets(method.member().since)
+    }
+
+    /// Where a message can say that something is: `line 3`.
+    pub fn place_of(self, node: impl Ranged) -> String {
+        self.tree.program.place_of(node.start())
+    }
+
+    /// `value` as a string literal in the file's quotes.
+    pub fn quoted(self, value: impl std::fmt::Display) -> String {
+        self.tree.style().quoted(&value.to_string())
+    }
+}
+
+/// Writes a finding's fix. It runs only if the fix is wanted, and may run more than once.
+pub type Writer<'a> = Box<dyn Fn(&mut Draft<'a>) -> Attempt + 'a>;
+
+pub struct Finding<'a> {
+    pub range: TextRange,
+    pub message: String,
+    /// `None` where the rule never rewrites.
+    pub writer: Option<Writer<'a>>,
+}
+
+#[derive(Default)]
+pub struct Findings<'a>(pub(super) Vec<Finding<'a>>);
+
+impl<'a> Findings<'a> {
+    pub fn report(&mut self, at: impl Ranged, message: impl Into<String>) {
+        self.0.push(Finding { range: at.range(), message: message.into(), writer: None });
+    }
+
+    pub fn propose(
+        &mut self,
+        at: impl Ranged,
+        message: impl Into<String>,
+        writer: impl Fn(&mut Draft<'a>) -> Attempt + 'a,
+    ) {
+        self.0.push(Finding {
+            range: at.range(),
+            message: message.into(),
+            writer: Some(Box::new(writer)),
+        });
+    }
+
+    /// Reports a match with the card's message and rewrite, which takes the card's risk unless it `is_exact`.
+    pub fn report_match(&mut self, cx: Context<'a>, found: Match<'a, 'a>, is_exact: bool) {
+        let card = &cx.enabled.rule.card;
+        let message =
+            card.message.as_ref().unwrap_or(&card.summary).trim_end().trim_end_matches('.');
+        let at = cx.plan.spark_call(found.expr).map_or(found.expr.range(), |call| call.own_range());
+        if !found.has_rewrite() {
+            return self.report(at, message);
+        }
+        self.propose(at, message, move |fix| {
+            require(!cx.tree.is_echoed(found.expr), "a formatted string prints its source")?;
+            fix.risk_unless(
+                is_exact,
+                card.risk.as_deref().unwrap_or("is not marked `safety: safe` on its card"),
+            );
+            fix.needs(&card.name, card.spark_version.unwrap_or_default())?;
+            found.rewrite(cx.edit, fix)
+        });
     }
 }

@@ -9,22 +9,21 @@ mod streaming;
 mod strict;
 mod style;
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{anyhow, ensure};
-use ruff_text_size::TextRange;
+
 use serde_json::Value;
 
 pub use card::{Card, Example, Harm, Phase, Tier};
-pub use context::Context;
+pub use context::{Context, Finding, Findings};
 
-use crate::edit::Attempt;
+use crate::edit::Editor;
 use crate::pattern::Pattern;
-use crate::rewrite::Rewriter;
+use crate::settings::Version;
 
-type Check = fn(&Context);
+type Check = for<'a> fn(Context<'a>, &mut Findings<'a>);
 
 const CHECKS: &[&[(&str, Check)]] = &[
     style::CHECKS,
@@ -43,7 +42,7 @@ pub const CUSTOM: &str = "custom";
 
 pub struct Rule {
     pub card: Card,
-    pub best_fix: Option<Tier>,
+
     check: Option<Check>,
     patterns: OnceLock<Vec<Pattern>>,
 }
@@ -73,7 +72,17 @@ impl Rule {
             return Err(at(&format!("{unused}:"), &format!("`{unused}` is not in the pattern")));
         }
         let card = Card { name: name.to_string(), category: CUSTOM.to_string(), ..card };
-        Ok(Self { best_fix: card.best_fix(), card, check: None, patterns: patterns.into() })
+        Ok(Self { card, check: None, patterns: patterns.into() })
+    }
+
+    fn patterns(&self) -> &[Pattern] {
+        self.patterns.get_or_init(|| self.card.patterns().expect("the built-in patterns are valid"))
+    }
+
+    /// The first Spark that its card allows and that has all that its patterns write.
+    pub fn oldest_spark(&self) -> Version {
+        let written = self.patterns().iter().flat_map(Pattern::new_apis).map(|(_, since)| since);
+        written.chain(self.card.spark_version).max().unwrap_or_default()
     }
 }
 
@@ -84,12 +93,7 @@ pub static BUILT_IN: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
     let rules = cards.into_iter().map(|(name, category, card)| {
         let check =
             CHECKS.iter().copied().flatten().find(|(it, _)| *it == name).map(|(_, check)| *check);
-        Arc::new(Rule {
-            best_fix: card.best_fix(),
-            card: Card { name, category, ..card },
-            check,
-            patterns: OnceLock::new(),
-        })
+        Arc::new(Rule { card: Card { name, category, ..card }, check, patterns: OnceLock::new() })
     });
     rules.collect()
 });
@@ -104,28 +108,23 @@ pub struct Enabled {
     pub is_trusted: bool,
 }
 
-pub struct Finding {
-    pub range: TextRange,
-    pub message: String,
-    /// `None` for a rule that never rewrites.
-    pub fix: Option<Attempt>,
-}
-
 impl Enabled {
     pub fn new(rule: &Arc<Rule>) -> Self {
         Self { rule: Arc::clone(rule), options: BTreeMap::new(), is_trusted: false }
     }
 
-    pub fn run<'a>(&'a self, rewriter: &'a Rewriter<'a>) -> Vec<Finding> {
-        let context = Context { rewriter, enabled: self, findings: RefCell::default() };
-        let card = &self.rule.card;
-        let applies = card.spark_version.is_none_or(|it| rewriter.targets(it))
-            && !(card.skip_tests && rewriter.around.is_test);
+    pub fn run<'a>(&'a self, editor: &'a Editor<'a>) -> Vec<Finding<'a>> {
+        let (cx, card, mut findings) =
+            (Context::new(editor, self), &self.rule.card, Findings::default());
+        let applies = card.spark_version.is_none_or(|oldest| cx.around.targets(oldest))
+            && !(card.skip_tests && cx.around.is_test);
         match self.rule.check {
             _ if !applies => {}
-            Some(check) => check(&context),
-            None => context.matches().for_each(|found| context.report_match(&found, false)),
+            Some(check) => check(cx, &mut findings),
+            None => cx.matches().for_each(|found| {
+                findings.report_match(cx, found, card.safety == Some(Tier::Safe))
+            }),
         }
-        context.findings.into_inner()
+        findings.0
     }
 }

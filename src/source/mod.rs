@@ -5,6 +5,7 @@ mod json;
 mod limits;
 mod lines;
 mod marked;
+mod paths;
 mod program;
 mod words;
 
@@ -19,6 +20,7 @@ use ruff_text_size::{TextRange, TextSize};
 use encoding::Encoding;
 
 pub use lines::{diff_lines, lines};
+pub use paths::{normalised, relative, shown};
 pub use program::{Cell, Position, Program};
 pub use words::{Vocabulary, is_word, vocabulary, words};
 

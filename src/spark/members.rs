@@ -1,13 +1,20 @@
+//! The methods and properties of Spark's classes.
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
-use super::{Signature, Ty, rows, variant};
+use super::{Accepts, Kind, Parameter, Signature};
+use crate::settings::Version;
+
+include!(concat!(env!("OUT_DIR"), "/members.rs"));
+
+/// The id of one class's member. Synonyms, such as `filter` and `where`, have the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Method(u16);
 
 /// The kind of work that a call does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Work {
     Read,
     Filter,
@@ -30,94 +37,89 @@ pub enum Work {
     /// Runs the plan or otherwise has an effect.
     Action,
     /// Sets an option, or looks something up.
-    #[serde(rename = "-")]
     None,
 }
 
-/// A method or property of a Spark class.
+/// One spelling of a method or property.
 #[derive(Debug)]
 pub struct Member {
-    /// The first of its spellings: `filter` for `where`.
+    pub id: Method,
     pub name: &'static str,
-    pub on: Ty,
-    pub result: Ty,
+    pub on: Kind,
+    pub result: Kind,
     pub work: Work,
     pub is_property: bool,
     /// No look-alike library has it, Snowpark aside.
     pub is_spark_only: bool,
     /// It builds a plan or an expression, and does nothing else.
     pub is_pure: bool,
+    pub since: Version,
     pub signature: Signature,
 }
 
-static MEMBERS: LazyLock<FxHashMap<&str, Vec<Member>>> = LazyLock::new(|| {
-    let mut members: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    let mut on = Ty::Unknown;
-    for mut words in rows(include_str!("members.txt")) {
-        let names = words.next().unwrap_or_default();
-        if let Some(class) = names.strip_suffix(':') {
-            on = variant(Some(class));
-            continue;
-        }
-        let (result, work) = (variant(words.next()), variant(words.next()));
-        for group in names.split(',') {
-            for spelling in group.split('|') {
-                let bare = |spelling: &'static str| spelling.trim_matches(['.', '!', '~']);
-                let member = Member {
-                    name: bare(group.split('|').next().unwrap_or(spelling)),
-                    on,
-                    result,
-                    work,
-                    is_property: spelling.starts_with('.'),
-                    is_spark_only: spelling.contains('!'),
-                    is_pure: !spelling.contains('~')
-                        && !matches!(work, Work::Action | Work::Custom),
-                    signature: Signature::parse(words.clone()),
-                };
-                members.entry(bare(spelling)).or_default().push(member);
-            }
-        }
-    }
-    members
-});
-
-impl Member {
-    pub fn registers_view(&self) -> bool {
-        self.name.contains("Temp")
-    }
-
-    pub fn caches(&self) -> bool {
-        matches!(self.name, "cache" | "persist")
-    }
-
-    /// Whether it brings every row to the driver.
-    pub fn collects(&self) -> bool {
-        matches!(self.name, "collect" | "toPandas" | "toLocalIterator")
-    }
-
-    /// Whether it looks the names in its Columns up in the frame that it is called on.
-    pub fn resolves_names(&self) -> bool {
-        matches!(
-            self.name,
-            "select" | "filter" | "withColumn" | "withColumns" | "orderBy" | "groupBy" | "agg"
-        )
-    }
-}
-
-pub fn member(on: Ty, name: &str) -> Option<&'static Member> {
-    members_named(name).iter().find(|member| member.on == on)
+pub fn member(on: Kind, name: &str) -> Option<&'static Member> {
+    members_named(name).iter().copied().find(|member| member.on == on)
 }
 
 /// The members of every class that have this spelling.
-pub fn members_named(name: &str) -> &'static [Member] {
-    MEMBERS.get(name).map_or(&[], Vec::as_slice)
+pub fn members_named(name: &str) -> &'static [&'static Member] {
+    static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Member>>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        MEMBERS.iter().for_each(|member| by_name.entry(member.name).or_default().push(member));
+        by_name
+    });
+    BY_NAME.get(name).map_or(&[], Vec::as_slice)
 }
 
 /// The names whose use alone proves a value to be Spark's.
 pub(super) fn telltales() -> impl Iterator<Item = &'static str> {
-    let proves =
-        |it: &Member| it.is_spark_only && matches!(it.on, Ty::DataFrame | Ty::Column | Ty::Session);
-    MEMBERS.iter().filter(move |(_, it)| it.iter().any(proves)).map(|(name, _)| *name)
+    let proves = |member: &&Member| {
+        member.is_spark_only && matches!(member.on, Kind::DataFrame | Kind::Column | Kind::Session)
+    };
+    MEMBERS.iter().filter(proves).map(|member| member.name)
+}
+
+impl Method {
+    /// Its usual spelling.
+    pub fn member(self) -> &'static Member {
+        &MEMBERS[usize::from(self.0)]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.member().name
+    }
+
+    /// Whether `name` spells it, where the receiver's kind is not known.
+    pub fn is_spelled(self, name: &str) -> bool {
+        members_named(name).iter().any(|member| member.id == self)
+    }
+
+    pub fn registers_view(self) -> bool {
+        self.name().contains("Temp")
+    }
+
+    pub fn caches(self) -> bool {
+        matches!(self, frame::CACHE | frame::PERSIST)
+    }
+
+    /// Whether it brings every row to the driver.
+    pub fn collects(self) -> bool {
+        matches!(self, frame::COLLECT | frame::TO_PANDAS | frame::TO_LOCAL_ITERATOR)
+    }
+
+    /// Whether it looks the names in its Columns up in the frame that it is called on.
+    pub fn resolves_names(self) -> bool {
+        use frame::{AGG, FILTER, GROUP_BY, ORDER_BY, SELECT, WITH_COLUMN, WITH_COLUMNS};
+        matches!(
+            self,
+            SELECT | FILTER | WITH_COLUMN | WITH_COLUMNS | ORDER_BY | GROUP_BY | AGG | grouped::AGG
+        )
+    }
+
+    /// Whether the user's function keeps and expires the state of a stream's groups.
+    pub fn manages_state(self) -> bool {
+        self.name().contains("WithState")
+    }
 }
 
 impl Work {

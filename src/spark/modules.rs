@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, Match};
 
-use super::{Ty, function, member};
+use super::{Kind, function, member};
 use crate::settings::Version;
 use crate::source::{Vocabulary, vocabulary};
 
@@ -31,6 +31,14 @@ pub fn may_hold_spark(text: &str) -> bool {
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))
 }
 
+/// Whether a file with no sign of Spark calls `join` on something that may be an imported frame.
+pub fn may_join_frames(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), ".join(").any(|at| {
+        let receiver = text[..at].trim_end_matches([' ', '\t', '\r', '\n', '\\']);
+        !receiver.ends_with(['"', '\'']) && !receiver.ends_with("path")
+    })
+}
+
 static LOOK_ALIKES: Vocabulary = LazyLock::new(|| {
     vocabulary(
         "pandas polars numpy dask modin cudf geopandas pyarrow duckdb ibis narwhals daft \
@@ -38,27 +46,46 @@ static LOOK_ALIKES: Vocabulary = LazyLock::new(|| {
     )
 });
 
-/// The type of what an import binds, from its dotted path.
-pub fn module(path: &str) -> Ty {
+/// The kind of what an import binds, from its dotted path.
+pub fn module(path: &str) -> Kind {
     let mut parts = path.split('.');
     match parts.next().unwrap_or_default() {
-        "pyspark" => parts.fold(Ty::Pyspark, |ty, part| match ty {
-            Ty::Functions if function(part).is_some() => Ty::Function,
-            Ty::Foreign | Ty::Types => ty,
-            _ => member(ty, part).map_or(Ty::Module, |member| member.result),
+        "pyspark" => parts.fold(Kind::Pyspark, |kind, part| match kind {
+            Kind::Functions if function(part).is_some() => Kind::Function,
+            Kind::Foreign | Kind::Types | Kind::Context | Kind::Rdd => kind,
+            _ => member(kind, part).map_or(Kind::Module, |member| member.result),
         }),
-        "snowflake" => Ty::Snowpark,
-        "dlt" => Ty::Pipelines,
-        root if LOOK_ALIKES.contains(root) => Ty::Foreign,
-        _ if path.starts_with("databricks.koalas") => Ty::Foreign,
+        "snowflake" => Kind::Snowpark,
+        "dlt" => Kind::Pipelines,
+        root if LOOK_ALIKES.contains(root) => Kind::Foreign,
+        _ if path.starts_with("databricks.koalas") => Kind::Foreign,
         _ => match path.rsplit('.').next().unwrap_or_default() {
-            "DatabricksSession" | "SparkSession" => Ty::Session,
-            "spark" if path.starts_with("databricks.") => Ty::Session,
+            "DatabricksSession" | "SparkSession" => Kind::Session,
+            "spark" if path.starts_with("databricks.") => Kind::Session,
             "DynamicFrame" | "Join" | "Filter" | "ApplyMapping" if path.starts_with("awsglue") => {
-                Ty::Foreign
+                Kind::Foreign
             }
-            _ => Ty::Module,
+            _ => Kind::Module,
         },
+    }
+}
+
+/// Whether a method of another library's object gives a Spark frame.
+pub fn converts_to_spark(method: &str) -> bool {
+    matches!(method, "toDF" | "to_spark")
+}
+
+pub fn converts_to_pandas(method: &str) -> bool {
+    matches!(method, "to_pandas" | "toPandas" | "pandas")
+}
+
+/// What a function is given for each input that a decorator of Foundry's names.
+pub fn foundry_input(decorator: &str) -> Kind {
+    match decorator {
+        "transform_df" => Kind::DataFrame,
+        "transform_polars" => Kind::Foreign,
+        "transform" | "using" => Kind::Instance,
+        _ => Kind::Unknown,
     }
 }
 
@@ -74,11 +101,25 @@ pub fn is_pandas_only(member: &str) -> bool {
 }
 
 /// What a name or attribute means when nothing in the file says.
-pub fn by_convention(name: &str) -> Ty {
+pub fn by_convention(name: &str) -> Kind {
     match name {
-        "spark" | "spark_session" | "sparkSession" | "sqlContext" | "_spark" => Ty::Session,
-        "create_dynamic_frame" | "sparkContext" | "rdd" | "objects" => Ty::Foreign,
-        _ => Ty::Unknown,
+        "spark" | "spark_session" | "sparkSession" | "sqlContext" | "_spark" => Kind::Session,
+        "sparkContext" => Kind::Context,
+        "rdd" => Kind::Rdd,
+        "create_dynamic_frame" | "objects" => Kind::Foreign,
+        _ => Kind::Unknown,
+    }
+}
+
+/// What a name that the file never binds stands for. `is_doubtful` if a star import may supply it.
+pub fn unbound_name(name: &str, is_notebook: bool, is_doubtful: bool) -> Kind {
+    match name {
+        "F" => Kind::Functions,
+        "f" | "sf" if is_notebook => Kind::Functions,
+        "Window" if !is_doubtful => Kind::Window,
+        "col" | "lit" | "when" | "expr" | "udf" if !is_doubtful => Kind::Function,
+        "sc" => Kind::Context,
+        _ => by_convention(name),
     }
 }
 
@@ -103,4 +144,24 @@ pub fn connect_support(member: &str) -> Option<Option<Version>> {
         "newSession" => Some(Version(4, 3)),
         _ => return None,
     })
+}
+
+/// Whether notebook platforms define the name before the first cell runs.
+pub fn is_predefined(name: &str) -> bool {
+    ["spark", "sc", "dbutils", "display", "table", "sql", "udf", "notebookutils", "mssparkutils"]
+        .contains(&name)
+}
+
+/// The first Spark in which things work that no table shows.
+pub mod since {
+    use crate::settings::Version;
+
+    /// The tables start at this version.
+    pub const TRANSFORM: Version = Version(3, 0);
+    pub const TRANSFORM_WITH_ARGUMENTS: Version = Version(3, 3);
+    /// Before it, `withColumnsRenamed` ignores the order of its dict and rejects any repeated name.
+    pub const RENAMES_IN_ORDER: Version = Version(4, 0);
+    pub const ASSERT_FRAMES_EQUAL: Version = Version(3, 5);
+    /// From it, a session can make plain `TIMESTAMP` mean the type without a time zone.
+    pub const TIMESTAMP_LTZ: Version = Version(3, 4);
 }

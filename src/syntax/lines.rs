@@ -45,6 +45,33 @@ impl<'a> Tree<'a> {
         ruff_python_trivia::is_pragma_comment(text) || text.contains("sparkfix:")
     }
 
+    /// A comment's text, from its `#`.
+    pub fn comment(&self, comment: TextRange) -> &'a str {
+        self.source(comment)
+    }
+
+    /// The line of `offset`, without its line break.
+    pub fn line(&self, offset: TextSize) -> TextRange {
+        self.text.line_range(offset)
+    }
+
+    /// The lines that `range` touches, with the last line break.
+    pub fn full_lines(&self, range: TextRange) -> TextRange {
+        self.text.full_lines_range(range)
+    }
+
+    pub fn line_breaks(&self, range: TextRange) -> usize {
+        memchr::memchr_iter(b'\n', self.source(range).as_bytes()).count()
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.text.lines().count()
+    }
+
+    pub fn has_blank_line(&self, range: TextRange) -> bool {
+        self.source(range).lines().skip(1).any(|line| line.trim().is_empty())
+    }
+
     pub fn starts_line(&self, offset: TextSize) -> bool {
         self.text[TextRange::new(self.text.line_start(offset), offset)].trim().is_empty()
     }

@@ -5,7 +5,10 @@ mod lines;
 mod style;
 mod tree;
 
-pub use call::{MethodCall, has_unpacking, number, string, unwind};
+pub use call::{
+    MethodCall, has_unpacking, is_store, last_word, name_of, number, own_terms, same, shape,
+    string, unwind,
+};
 pub use lines::depth_change;
 pub use style::Style;
 pub use tree::{Node, NodeId, Tree, id, span, suites};

@@ -196,6 +196,16 @@ impl<'a> Tree<'a> {
         &self.text[node.range()]
     }
 
+    /// Code to be copied into a fix or a message.
+    pub fn quote(&self, node: impl Ranged) -> Quote<'a> {
+        Quote(self.source(node))
+    }
+
+    /// The identifiers and the contents of the strings in a node, which no comment or space changes.
+    pub fn terms(&self, node: &impl HasNodeIndex) -> impl Iterator<Item = &'a str> {
+        self.exprs_in(node).flat_map(super::own_terms)
+    }
+
     /// An expression's range with the parentheses around it.
     pub fn outer_range(&self, expr: &Expr) -> TextRange {
         let parent = match self.parent(id(expr)) {
@@ -209,6 +219,27 @@ impl<'a> Tree<'a> {
             return expr.range();
         }
         parenthesized_range(expr.into(), parent, self.tokens).unwrap_or(expr.range())
+    }
+}
+
+/// Source text that can be shown but not searched or compared, so that no rule depends on spelling.
+#[derive(Clone, Copy)]
+pub struct Quote<'a>(&'a str);
+
+impl std::fmt::Display for Quote<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl Quote<'_> {
+    pub fn is_multiline(self) -> bool {
+        self.0.contains('\n')
+    }
+
+    /// On one line, for a message.
+    pub fn flattened(self) -> String {
+        self.0.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -1,12 +1,14 @@
 //! Statements and expressions, to terms.
 
+use ruff_python_ast::helpers::is_dotted_name;
 use ruff_python_ast::{Expr, ExprCall, Number, Stmt, StmtIf, UnaryOp};
 
 use super::Body;
 use super::term::{Kind, Op, Term};
 use crate::edit::{Attempt, Declined, require};
-use crate::semantic::Model;
-use crate::syntax::MethodCall;
+use crate::python::{Semantics, Value};
+use crate::spark::DataType;
+use crate::syntax::{MethodCall, last_word, name_of, unwind};
 
 /// Past this, the native form is harder to read than the UDF.
 const MAX_SIZE: usize = 160;
@@ -40,17 +42,17 @@ pub enum Evidence {
 }
 
 pub struct Lowering<'m, 'a> {
-    pub model: &'m Model<'a>,
+    pub sema: &'m Semantics<'a>,
     pub inputs: Vec<Input<'a>>,
-    pub returns: &'m str,
+    pub returns: &'m DataType,
     /// The inputs' types are as known as they will be.
     pub is_final: bool,
     steps: usize,
 }
 
 impl<'m, 'a> Lowering<'m, 'a> {
-    pub fn new(model: &'m Model<'a>, inputs: Vec<Input<'a>>, returns: &'m str) -> Self {
-        Self { model, inputs, returns, is_final: false, steps: 0 }
+    pub fn new(sema: &'m Semantics<'a>, inputs: Vec<Input<'a>>, returns: &'m DataType) -> Self {
+        Self { sema, inputs, returns, is_final: false, steps: 0 }
     }
 
     pub fn function(&mut self, body: Body<'a>) -> Attempt<Term> {
@@ -68,9 +70,10 @@ impl<'m, 'a> Lowering<'m, 'a> {
         )?;
         require(term.size() <= MAX_SIZE, "its native form would be too large to read")?;
         Ok(match (self.returns, term.kind) {
-            ("bigint", _) if !term.is_long() => term.cast("long", Kind::Int(63)),
-            ("int", _) if term.is_long() => term.cast("int", Kind::Int(31)),
-            (ddl @ ("float" | "array<string>"), kind) => term.cast(ddl, kind),
+            (DataType::Long, _) if !term.is_long() => term.cast("long", Kind::Int(63)),
+            (DataType::Int, _) if term.is_long() => term.cast("int", Kind::Int(31)),
+            (DataType::Float, kind) => term.cast("float", kind),
+            (DataType::Array(_), kind) => term.cast("array<string>", kind),
             _ => term,
         })
     }
@@ -96,7 +99,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
                     }
                     Stmt::Assign(it) if matches!(it.targets[..], [Expr::Name(_)]) => {
                         let value = self.value(&it.value, &scope)?;
-                        scope.locals.push((self.model.source(&it.targets[0]), value));
+                        scope.locals.push((last_word(&it.targets[0]), value));
                     }
                     Stmt::Pass(_) => {}
                     Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
@@ -163,7 +166,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
             return self.choose(test, then, other);
         }
         if let Some(call) =
-            expr.as_call_expr().filter(|it| self.model.function_defined_as(&it.func).is_some())
+            expr.as_call_expr().filter(|it| self.sema.function_defined_as(&it.func).is_some())
         {
             return self.helper(call, scope, scope.is_result);
         }
@@ -175,16 +178,16 @@ impl<'m, 'a> Lowering<'m, 'a> {
             self.expect(&term, kind, Evidence::Suggests, scope)?;
         }
         match (self.returns, self.kind(&term)) {
-            ("string", Kind::Int(_)) => self.as_text(term, scope),
-            ("string", Kind::Bool) => Ok(term.cast("string", Kind::Text)),
+            (DataType::String, Kind::Int(_)) => self.as_text(term, scope),
+            (DataType::String, Kind::Bool) => Ok(term.cast("string", Kind::Text)),
             (_, Kind::None)
-            | ("string", Kind::Text)
-            | ("boolean", Kind::Bool)
-            | ("date", Kind::Date) => Ok(term),
-            ("double" | "float", Kind::Double)
-            | ("int", Kind::Int(..32))
-            | ("bigint", Kind::Int(..64)) => Ok(term),
-            ("array<string>", Kind::Texts) => Ok(term),
+            | (DataType::String, Kind::Text)
+            | (DataType::Boolean, Kind::Bool)
+            | (DataType::Date, Kind::Date) => Ok(term),
+            (DataType::Double | DataType::Float, Kind::Double)
+            | (DataType::Int, Kind::Int(..32))
+            | (DataType::Long, Kind::Int(..64)) => Ok(term),
+            (DataType::Array(_), Kind::Texts) => Ok(term),
             (ddl, kind) => Err(format!(
                 "it returns {} where {ddl} is declared, which Spark versions convert differently",
                 kind.described()
@@ -240,6 +243,9 @@ impl<'m, 'a> Lowering<'m, 'a> {
         self.steps += 1;
         require(self.steps < MAX_STEPS, "its native form would be too large to read")?;
         let term = match expr {
+            Expr::Name(_) | Expr::Attribute(_) if let Some(known) = self.known(expr, scope) => {
+                Term::of(&known).ok_or_else(|| self.unsupported(expr))?
+            }
             Expr::StringLiteral(it) => Term::text(it.value.to_str()),
             Expr::BooleanLiteral(it) => Term::boolean(it.value),
             Expr::NoneLiteral(_) => Term::none(),
@@ -248,7 +254,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
                     Term::int(it.as_i32().ok_or("it has an integer beyond 32 bits")?.into())
                 }
                 Number::Float(it) if it.is_finite() => {
-                    Term::new(Op::Literal(self.model.source(expr).into()), [], Kind::Double)
+                    Term::new(Op::Literal(self.sema.tree.source(expr).into()), [], Kind::Double)
                 }
                 _ => return Err(self.unsupported(expr)),
             },
@@ -279,23 +285,30 @@ impl<'m, 'a> Lowering<'m, 'a> {
         Ok(Term { kind: self.kind(&term), ..term })
     }
 
+    /// The value of a constant from outside the function, be it in a class or in another module.
+    pub fn known(&self, expr: &'a Expr, scope: &Scope) -> Option<Value> {
+        let root = name_of(unwind(expr).last()?).filter(|_| is_dotted_name(expr))?;
+        let is_local = scope.locals.iter().any(|(own, _)| *own == root);
+        (!is_local).then(|| self.sema.value(expr)).filter(Value::is_known)
+    }
+
     /// A literal, or the value of a variable outside the function that nothing changes.
     pub fn constant(&self, expr: &'a Expr, scope: &Scope) -> Attempt<&'a Expr> {
-        let name = self.model.source(expr);
+        let name = self.sema.tree.source(expr);
         let is_local = scope.locals.iter().any(|(it, _)| *it == name);
-        let value = self.model.constant(expr).filter(|it| {
+        let value = self.sema.constant(expr).filter(|it| {
             !is_local && (!expr.is_name_expr() || !it.is_call_expr() && !it.is_attribute_expr())
         });
-        Ok(value.ok_or_else(|| format!("`{name}` is not a constant of this file"))?)
+        Ok(value.ok_or_else(|| format!("`{name}` is not a constant of this project"))?)
     }
 
     fn call(&mut self, expr: &'a Expr, call: &'a ExprCall, scope: &Scope<'a>) -> Attempt<Term> {
-        let (model, arguments) = (self.model, &call.arguments.args[..]);
-        if model.function_defined_as(&call.func).is_some() {
+        let (sema, arguments) = (self.sema, &call.arguments.args[..]);
+        if sema.function_defined_as(&call.func).is_some() {
             return self.helper(call, scope, false);
         }
-        let builtin = Some(model.source(&*call.func)).filter(|it| model.is_builtin(&call.func, it));
-        match (builtin, model.import_path(&call.func).as_deref(), arguments) {
+        let builtin = sema.builtin_name(&call.func);
+        match (builtin, sema.import_path(&call.func).as_deref(), arguments) {
             (Some("bool"), _, [value]) => {
                 Ok(self.test(value, true, scope)?.or_else(Term::boolean(false)))
             }
@@ -321,7 +334,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
 
     /// A call of a function of this file, inlined.
     fn helper(&mut self, call: &'a ExprCall, scope: &Scope<'a>, is_result: bool) -> Attempt<Term> {
-        let function = self.model.function_defined_as(&call.func).filter(|it| {
+        let function = self.sema.function_defined_as(&call.func).filter(|it| {
             it.decorator_list.is_empty()
                 && it.parameters.len() == call.arguments.args.len()
                 && it.parameters.args.len() == call.arguments.len()
@@ -341,8 +354,16 @@ impl<'m, 'a> Lowering<'m, 'a> {
     }
 
     pub fn unsupported(&self, node: impl ruff_text_size::Ranged) -> Declined {
-        let code: String =
-            self.model.source(node).lines().next().unwrap_or_default().chars().take(40).collect();
+        let code: String = self
+            .sema
+            .tree
+            .source(node)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .take(40)
+            .collect();
         format!("`{code}` has no exact native form").into()
     }
 }

@@ -17,7 +17,8 @@ pub use print::{Spelling, WHITESPACE};
 pub use term::{Kind, Term};
 
 use crate::edit::{Attempt, require};
-use crate::semantic::Model;
+use crate::python::Semantics;
+use crate::spark::DataType;
 use lower::{Input, Lowering};
 
 #[derive(Clone, Copy)]
@@ -26,21 +27,21 @@ pub enum Body<'a> {
     Value(&'a Expr),
 }
 
-pub struct Compiled<'a> {
+pub struct Compiled {
     pub term: Term,
-    pub parameters: Vec<&'a str>,
+    pub parameters: Vec<String>,
     /// Each input type that nothing proved, as "`x` is a string".
     pub assumed: Vec<String>,
 }
 
-/// `known` has the Spark type of each argument where the callers show it; `returns` is DDL.
+/// `known` has the Spark type of each argument where the callers show it.
 pub fn compile<'a>(
-    model: &Model<'a>,
+    sema: &Semantics<'a>,
     parameters: &'a Parameters,
     body: Body<'a>,
-    known: &[Option<String>],
-    returns: &str,
-) -> Attempt<Compiled<'a>> {
+    known: &[Option<DataType>],
+    returns: &DataType,
+) -> Attempt<Compiled> {
     require(
         parameters.len() == parameters.args.len()
             && parameters.args.iter().all(|it| it.default.is_none()),
@@ -49,10 +50,10 @@ pub fn compile<'a>(
     let inputs = parameters.args.iter().enumerate().map(|(at, it)| {
         let given = known
             .get(at)
-            .and_then(Option::as_deref)
+            .and_then(Option::as_ref)
             .map(|it| Kind::of_column(it).ok_or(format!("it takes a column of type {it}")))
             .transpose()?;
-        let hinted = it.annotation().and_then(|it| Kind::of_hint(model.source(it)));
+        let hinted = it.annotation().and_then(Kind::of_hint);
         Ok(Input {
             name: it.name().as_str(),
             kind: given.or(hinted).unwrap_or(Kind::Unknown),
@@ -60,7 +61,7 @@ pub fn compile<'a>(
             is_given: given.is_some(),
         })
     });
-    let mut lowering = Lowering::new(model, inputs.collect::<Attempt<_>>()?, returns);
+    let mut lowering = Lowering::new(sema, inputs.collect::<Attempt<_>>()?, returns);
     // `if x:` means one thing for a string and another for a number, which only a later line may show.
     let _ = lowering.function(body);
     lowering.is_final = true;
@@ -69,6 +70,6 @@ pub fn compile<'a>(
     Ok(Compiled {
         term,
         assumed: assumed.map(|it| format!("`{}` is {}", it.name, it.kind.described())).collect(),
-        parameters: lowering.inputs.iter().map(|it| it.name).collect(),
+        parameters: lowering.inputs.iter().map(|it| it.name.to_string()).collect(),
     })
 }

@@ -5,15 +5,18 @@ use ruff_python_ast::{CmpOp, Expr, ExprAttribute, ExprBinOp, Operator};
 use super::lower::{Evidence, Lowering, Scope};
 use super::term::{Kind, Op, Term};
 use crate::edit::{Attempt, require};
+use crate::spark::{DataType, column, func};
 
 impl Term {
     /// Whether Spark holds this integer as a `bigint`.
     pub(super) fn is_long(&self) -> bool {
         match &self.op {
             Op::Input(_) => self.kind == Kind::Int(63),
-            Op::Method("cast") => self.parts[1].as_text() == Some("long"),
-            Op::Function("floor") => true,
-            Op::Function("pmod" | "abs" | "greatest" | "least" | "coalesce")
+            Op::Method(column::CAST) => self.parts[1].as_text() == Some("long"),
+            Op::Function(func::FLOOR) => true,
+            Op::Function(
+                func::PMOD | func::ABS | func::GREATEST | func::LEAST | func::COALESCE,
+            )
             | Op::Binary("+" | "-" | "*")
             | Op::When => self.parts.iter().any(Self::is_long),
             _ => false,
@@ -47,7 +50,7 @@ impl<'a> Lowering<'_, 'a> {
         match (operation.op, divisor) {
             (Operator::Add, _)
                 if has_text
-                    || self.returns == "string"
+                    || *self.returns == DataType::String
                         && left.kind == Kind::Unknown
                         && right.kind == Kind::Unknown =>
             {
@@ -80,20 +83,20 @@ impl<'a> Lowering<'_, 'a> {
                 Ok(if is_safe {
                     left.binary("/", right, Kind::Double)
                 } else {
-                    Term::call("try_divide", [left, right], Kind::Double)
+                    Term::call(func::TRY_DIVIDE, [left, right], Kind::Double)
                 })
             }
             (Operator::Mod | Operator::FloorDiv, Some(_)) => {
                 self.expect(&left, Kind::Int(31), Evidence::Suggests, scope)?;
                 let kind = self.kind(&left);
                 if operation.op == Operator::Mod {
-                    return Ok(Term::call("pmod", [left, right.clone()], right.kind));
+                    return Ok(Term::call(func::PMOD, [left, right.clone()], right.kind));
                 }
                 require(
                     matches!(kind, Kind::Int(..32)),
                     "Spark divides through doubles, which lose digits of a 64-bit integer",
                 )?;
-                Ok(Term::call("floor", [left.binary("/", right, Kind::Double)], kind))
+                Ok(Term::call(func::FLOOR, [left.binary("/", right, Kind::Double)], kind))
             }
             _ => Err(self.unsupported(operation)),
         }
@@ -112,8 +115,11 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(left?.binary(operator, right?, Kind::Double).present());
         }
         // The result has the inputs' type, so the declared one says which they should be.
-        let wanted =
-            if matches!(self.returns, "double" | "float") { Kind::Double } else { Kind::Int(31) };
+        let wanted = if matches!(self.returns, DataType::Double | DataType::Float) {
+            Kind::Double
+        } else {
+            Kind::Int(31)
+        };
         for operand in [&left, &right].into_iter().filter(|it| !matches!(it.kind, Kind::Int(_))) {
             self.expect(operand, wanted, Evidence::Suggests, scope)?;
         }
@@ -172,7 +178,7 @@ impl<'a> Lowering<'_, 'a> {
         let test = value.clone().binary(operator, other, Kind::Bool).present();
         // NaN is greater than everything in Spark, and than nothing in Python.
         Ok(if may_be_nan && !is_less {
-            test.binary("&", Term::call("isnan", [value], Kind::Bool).negated(), Kind::Bool)
+            test.binary("&", Term::call(func::ISNAN, [value], Kind::Bool).negated(), Kind::Bool)
         } else {
             test
         })
@@ -194,25 +200,25 @@ impl<'a> Lowering<'_, 'a> {
             }
             ("abs", [value])
                 if value.kind == Kind::Double
-                    || matches!(self.returns, "double" | "float")
+                    || matches!(self.returns, DataType::Double | DataType::Float)
                         && value.kind == Kind::Unknown =>
             {
                 self.expect(value, Kind::Double, Evidence::Suggests, scope)?;
-                Ok(Term::call("abs", values, Kind::Double))
+                Ok(Term::call(func::ABS, values, Kind::Double))
             }
             ("abs", [value]) => {
                 self.expect(value, Kind::Int(31), Evidence::Suggests, scope)?;
                 match self.kind(value) {
-                    Kind::Int(bits @ ..31) => Ok(Term::call("abs", values, Kind::Int(bits))),
+                    Kind::Int(bits @ ..31) => Ok(Term::call(func::ABS, values, Kind::Int(bits))),
                     Kind::Int(bits @ ..63) => Ok(Term::call(
-                        "abs",
+                        func::ABS,
                         [value.clone().cast("long", value.kind)],
                         Kind::Int(bits + 1),
                     )),
                     _ => Err("its integers may overflow in Spark, and never do in Python".into()),
                 }
             }
-            ("min" | "max", [_, _, ..]) if self.returns != "double" => {
+            ("min" | "max", [_, _, ..]) if *self.returns != DataType::Double => {
                 values
                     .iter()
                     .try_for_each(|it| self.expect(it, Kind::Int(31), Evidence::Suggests, scope))?;
@@ -223,7 +229,7 @@ impl<'a> Lowering<'_, 'a> {
                     )
                     .max();
                 Ok(Term::call(
-                    if name == "max" { "greatest" } else { "least" },
+                    if name == "max" { func::GREATEST } else { func::LEAST },
                     values,
                     Kind::Int(bits.unwrap_or(31)),
                 ))
@@ -248,11 +254,11 @@ impl<'a> Lowering<'_, 'a> {
             self.expect(&value, Kind::Date, Evidence::Suggests, scope).map(|()| value)
         };
         match (attribute.attr.as_str(), &*attribute.value) {
-            ("year", value) => Ok(Term::call("year", [date(value)?], Kind::Int(14))),
-            ("month", value) => Ok(Term::call("month", [date(value)?], Kind::Int(4))),
-            ("day", value) => Ok(Term::call("dayofmonth", [date(value)?], Kind::Int(5))),
+            ("year", value) => Ok(Term::call(func::YEAR, [date(value)?], Kind::Int(14))),
+            ("month", value) => Ok(Term::call(func::MONTH, [date(value)?], Kind::Int(4))),
+            ("day", value) => Ok(Term::call(func::DAYOFMONTH, [date(value)?], Kind::Int(5))),
             ("days", Expr::BinOp(it)) if it.op == Operator::Sub => {
-                Ok(Term::call("datediff", [date(&it.left)?, date(&it.right)?], Kind::Int(22)))
+                Ok(Term::call(func::DATEDIFF, [date(&it.left)?, date(&it.right)?], Kind::Int(22)))
             }
             (part @ ("hour" | "minute" | "second"), _) => Err(format!(
                 "`.{part}` uses the Python worker's time zone, and `F.{part}` the session's"

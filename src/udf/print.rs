@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::term::{Op, Term};
 use crate::edit::Attempt;
-use crate::spark::{self, Accepts};
+use crate::spark::{Accepts, Func, column, func};
 use crate::syntax::Style;
 
 /// The 29 characters that Python calls whitespace, as a string literal's contents.
@@ -14,22 +14,22 @@ pub const WHITESPACE: [&str; 2] = [
 ];
 
 /// Literal arguments that Spark 3.5 accepts only bare, or that read better so.
-const BARE: &[&str] = &[
-    "substring",
-    "substring_index",
-    "instr",
-    "split",
-    "lpad",
-    "rpad",
-    "regexp_replace",
-    "get",
-    "array_join",
+const BARE: &[Func] = &[
+    func::SUBSTRING,
+    func::SUBSTRING_INDEX,
+    func::INSTR,
+    func::SPLIT,
+    func::LPAD,
+    func::RPAD,
+    func::REGEXP_REPLACE,
+    func::GET,
+    func::ARRAY_JOIN,
 ];
 
 /// How the file spells what a term needs.
 pub trait Spelling {
     fn style(&self) -> &Style;
-    fn function(&mut self, name: &'static str) -> Attempt<String>;
+    fn function(&mut self, func: Func) -> Attempt<String>;
     fn whitespace(&mut self) -> Attempt<String>;
     /// An input, as a Column or, where `name_will_do`, as a Column or its name.
     fn input(&mut self, index: usize, name_will_do: bool) -> Attempt<String>;
@@ -41,7 +41,7 @@ impl Term {
         Ok(match (&self.op, parts) {
             (Op::Input(at), _) => spelling.input(*at, false)?,
             (Op::Function(name), _) => {
-                let signature = spark::function(name).map_or(&[][..], |it| &it.signature.0);
+                let signature = name.function().signature.0;
                 let arguments = parts.iter().enumerate().map(|(at, part)| match part.op {
                     Op::Input(input) => spelling.input(
                         input,
@@ -51,19 +51,24 @@ impl Term {
                             .is_some_and(|it| it.accepts == Accepts::ColumnOrName),
                     ),
                     _ if at > 0 && BARE.contains(name)
-                        || *name == "regexp_extract_all" && at == 2 =>
+                        || *name == func::REGEXP_EXTRACT_ALL && at == 2 =>
                     {
                         part.bare(spelling)
                     }
                     _ => part.print(spelling),
                 });
                 let arguments = arguments.collect::<Attempt<Vec<_>>>()?;
-                format!("{}({})", spelling.function(name)?, arguments.join(", "))
+                format!("{}({})", spelling.function(*name)?, arguments.join(", "))
             }
             (Op::Method(name), [receiver, arguments @ ..]) => {
                 let arguments: Vec<_> =
                     arguments.iter().map(|it| it.bare(spelling)).try_collect()?;
-                format!("{}.{name}({})", receiver.grouped(spelling, 9)?, arguments.join(", "))
+                format!(
+                    "{}.{}({})",
+                    receiver.grouped(spelling, 9)?,
+                    name.name(),
+                    arguments.join(", ")
+                )
             }
             (Op::Binary(operator), [left, right]) => {
                 // Comparisons never chain, and mixed `&` and `|` get parentheses for the reader.
@@ -98,13 +103,14 @@ impl Term {
                     calls.push(format!("({}, {})", test.print(spelling)?, value.bare(spelling)?));
                 }
                 format!(
-                    "{}{}.otherwise({})",
-                    spelling.function("when")?,
-                    calls.join(".when"),
+                    "{}{}.{}({})",
+                    spelling.function(func::WHEN)?,
+                    calls.join(&format!(".{}", column::WHEN.name())),
+                    column::OTHERWISE.name(),
                     fallback.bare(spelling)?
                 )
             }
-            _ => format!("{}({})", spelling.function("lit")?, self.bare(spelling)?),
+            _ => format!("{}({})", spelling.function(func::LIT)?, self.bare(spelling)?),
         })
     }
 

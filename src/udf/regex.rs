@@ -8,6 +8,7 @@ use ruff_python_ast::Expr;
 use super::lower::{Evidence, Lowering, Scope};
 use super::term::{Kind, Term};
 use crate::edit::{Attempt, require};
+use crate::spark::{column, func};
 
 const SPECIAL: &str = r"\.[]{}()*+?^$|";
 const DIFFERENT: &str =
@@ -56,7 +57,7 @@ impl<'a> Lowering<'_, 'a> {
             .replace('\0', r"\$");
         let text = self.text_value(text, Evidence::Proves, scope)?;
         Ok(Term::call(
-            "regexp_replace",
+            func::REGEXP_REPLACE,
             [text, Term::text(flags + &pattern), Term::text(replacement)],
             Kind::Text,
         ))
@@ -65,7 +66,7 @@ impl<'a> Lowering<'_, 'a> {
     /// Whether `re.search`, `re.match` or `re.fullmatch` finds a match, if `expr` is one of them.
     pub fn regex_test(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Option<Attempt<Term>> {
         let call = expr.as_call_expr().filter(|it| it.arguments.len() == 2)?;
-        let (before, after) = match self.model.import_path(&call.func)?.as_str() {
+        let (before, after) = match self.sema.import_path(&call.func)?.as_str() {
             "re.search" => ("", ""),
             "re.match" => ("^(?:", ")"),
             "re.fullmatch" => ("^(?:", r")\z"),
@@ -76,7 +77,7 @@ impl<'a> Lowering<'_, 'a> {
             let (flags, pattern, _) = translate(&pattern).ok_or(DIFFERENT)?;
             Ok(self
                 .text_value(text, Evidence::Proves, scope)?
-                .is("rlike", [Term::text([&flags, before, &pattern, after].concat())]))
+                .is(column::RLIKE, [Term::text([&flags, before, &pattern, after].concat())]))
         }))
     }
 }

@@ -6,35 +6,37 @@ use super::lower::{Evidence, Lowering, Scope};
 use super::regex::escaped;
 use super::term::{Kind, Op, Term};
 use crate::edit::{Attempt, require};
+use crate::python::Value;
+use crate::spark::{Func, column, func};
 use crate::syntax::MethodCall;
 
 /// No string in a row has more characters than this many bits count.
 const LENGTH: Kind = Kind::Int(29);
 
 /// The methods that have a near relative in Spark which is not exact.
-const NEAR: &[(&str, &str)] = &[
-    ("title", "F.initcap"),
-    ("capitalize", "F.initcap"),
-    ("casefold", "F.lower"),
-    ("zfill", "F.lpad"),
-    ("isdigit", "rlike"),
-    ("isalpha", "rlike"),
-    ("strftime", "F.date_format"),
-    ("format", "F.format_string"),
+const NEAR: &[(&str, Func)] = &[
+    ("title", func::INITCAP),
+    ("capitalize", func::INITCAP),
+    ("casefold", func::LOWER),
+    ("zfill", func::LPAD),
+    ("isdigit", func::RLIKE),
+    ("isalpha", func::RLIKE),
+    ("strftime", func::DATE_FORMAT),
+    ("format", func::FORMAT_STRING),
 ];
 
 pub fn concat(parts: Vec<Term>) -> Term {
     let flat = parts.into_iter().flat_map(|it| {
-        if it.op == Op::Function("concat") && !it.is_nullable { it.parts } else { vec![it] }
+        if it.op == Op::Function(func::CONCAT) && !it.is_nullable { it.parts } else { vec![it] }
     });
     match <[Term; 1]>::try_from(flat.collect::<Vec<_>>()) {
         Ok([only]) => only,
         Err(parts) if parts.is_empty() => Term::text(""),
-        Err(parts) => Term::call("concat", parts, Kind::Text),
+        Err(parts) => Term::call(func::CONCAT, parts, Kind::Text),
     }
 }
 
-fn text(function: &'static str, parts: impl Into<Vec<Term>>) -> Term {
+fn text(function: Func, parts: impl Into<Vec<Term>>) -> Term {
     Term::call(function, parts, Kind::Text)
 }
 
@@ -66,9 +68,9 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn length(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Attempt<Term> {
         match self.value(expr, scope)? {
-            list if list.kind == Kind::Texts => Ok(Term::call("size", [list], LENGTH)),
+            list if list.kind == Kind::Texts => Ok(Term::call(func::SIZE, [list], LENGTH)),
             _ => Ok(Term::call(
-                "length",
+                func::LENGTH,
                 [self.text_value(expr, Evidence::Suggests, scope)?],
                 LENGTH,
             )),
@@ -104,14 +106,16 @@ impl<'a> Lowering<'_, 'a> {
     pub fn method(&mut self, call: MethodCall<'a>, scope: &Scope<'a>) -> Attempt<Term> {
         let name = call.name.as_str();
         if let Some((_, near)) = NEAR.iter().find(|(it, _)| *it == name) {
-            return Err(format!("`.{name}()` is close to `{near}` but not the same").into());
+            return Err(
+                format!("`.{name}()` is close to `F.{}` but not the same", near.name()).into()
+            );
         }
         if matches!(name, "weekday" | "isoformat") && call.arguments.is_empty() {
             let date = self.value(call.receiver, scope)?;
             self.expect(&date, Kind::Date, Evidence::Suggests, scope)?;
             let date = Term { is_nullable: false, ..date };
             return Ok(if name == "weekday" {
-                Term::call("weekday", [date], Kind::Int(3))
+                Term::call(func::WEEKDAY, [date], Kind::Int(3))
             } else {
                 date.cast("string", Kind::Text)
             });
@@ -128,53 +132,56 @@ impl<'a> Lowering<'_, 'a> {
         let literals: Vec<_> = arguments.iter().map_while(Term::as_text).collect();
         let all_text = literals.len() == arguments.len();
         Ok(match (name, &literals[..], &arguments[..]) {
-            ("upper", _, []) => text("upper", [value]),
-            ("lower", _, []) => text("lower", [value]),
-            ("strip", _, []) => text("btrim", [value, Term::new(Op::Whitespace, [], Kind::Text)]),
-            ("lstrip", _, []) => {
-                text("regexp_replace", [value, Term::text(r"(?U)^[\s\x1c-\x1f]+"), Term::text("")])
+            ("upper", _, []) => text(func::UPPER, [value]),
+            ("lower", _, []) => text(func::LOWER, [value]),
+            ("strip", _, []) => {
+                text(func::BTRIM, [value, Term::new(Op::Whitespace, [], Kind::Text)])
             }
+            ("lstrip", _, []) => text(
+                func::REGEXP_REPLACE,
+                [value, Term::text(r"(?U)^[\s\x1c-\x1f]+"), Term::text("")],
+            ),
             ("rstrip", _, []) => text(
-                "regexp_replace",
+                func::REGEXP_REPLACE,
                 [value, Term::text(r"(?U)(?<![\s\x1c-\x1f])[\s\x1c-\x1f]+\z"), Term::text("")],
             ),
-            ("strip", [" "], [_]) => text("trim", [value]),
-            ("lstrip", [" "], [_]) => text("ltrim", [value]),
-            ("rstrip", [" "], [_]) => text("rtrim", [value]),
+            ("strip", [" "], [_]) => text(func::TRIM, [value]),
+            ("lstrip", [" "], [_]) => text(func::LTRIM, [value]),
+            ("rstrip", [" "], [_]) => text(func::RTRIM, [value]),
             ("strip", [set], [characters]) if !set.is_empty() => {
-                text("btrim", [value, characters.clone()])
+                text(func::BTRIM, [value, characters.clone()])
             }
             ("startswith" | "endswith", [_, ..], _) if all_text && call.arguments.len() == 1 => {
                 let tests = arguments.iter().map(|it| {
                     value.clone().is(
-                        if name == "startswith" { "startswith" } else { "endswith" },
+                        if name == "startswith" { column::STARTSWITH } else { column::ENDSWITH },
                         [it.clone()],
                     )
                 });
                 tests.reduce(|a, b| a.binary("|", b, Kind::Bool)).unwrap_or(Term::boolean(false))
             }
             ("find", [part], [needle]) if !part.is_empty() => Term::call(
-                "instr",
+                func::INSTR,
                 [value, needle.clone()],
                 LENGTH,
             )
             .binary("-", Term::int(1), LENGTH),
             ("replace", [old, _], [a, b]) if !old.is_empty() => {
-                text("replace", [value, a.clone(), b.clone()])
+                text(func::REPLACE, [value, a.clone(), b.clone()])
             }
             ("split", _, []) => Term::call(
-                "regexp_extract_all",
+                func::REGEXP_EXTRACT_ALL,
                 [value, Term::text(r"(?U)[^\s\x1c-\x1f]+"), Term::int(0)],
                 Kind::Texts,
             ),
             ("split", [separator], [_]) if !separator.is_empty() => {
-                Term::call("split", [value, Term::text(escaped(separator))], Kind::Texts)
+                Term::call(func::SPLIT, [value, Term::text(escaped(separator))], Kind::Texts)
             }
             ("split", [separator], [_, most])
                 if !separator.is_empty() && most.as_int() > Some(0) =>
             {
                 Term::call(
-                    "split",
+                    func::SPLIT,
                     [
                         value,
                         Term::text(escaped(separator)),
@@ -184,19 +191,19 @@ impl<'a> Lowering<'_, 'a> {
                 )
             }
             ("join", _, [list]) if list.kind == Kind::Texts && value.is_literal() => {
-                text("array_join", [list.clone(), value])
+                text(func::ARRAY_JOIN, [list.clone(), value])
             }
             ("rjust" | "ljust", _, [width, fill])
                 if width.as_int().is_some() && fill.as_text().is_some() =>
             {
                 // Spark's padding also truncates.
-                let is_short = Term::call("length", [value.clone()], LENGTH).binary(
+                let is_short = Term::call(func::LENGTH, [value.clone()], LENGTH).binary(
                     "<",
                     width.clone(),
                     Kind::Bool,
                 );
                 let padded = text(
-                    if name == "rjust" { "lpad" } else { "rpad" },
+                    if name == "rjust" { func::LPAD } else { func::RPAD },
                     [value.clone(), width.clone(), fill.clone()],
                 );
                 Term::choice(is_short, padded, value, Kind::Text)
@@ -206,7 +213,8 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn subscript(&mut self, subscript: &'a ExprSubscript, scope: &Scope<'a>) -> Attempt<Term> {
-        if self.constant(&subscript.value, scope).is_ok_and(Expr::is_dict_expr) {
+        let is_table = matches!(self.known(&subscript.value, scope), Some(Value::Mapping(_)));
+        if is_table || self.constant(&subscript.value, scope).is_ok_and(Expr::is_dict_expr) {
             return self.lookup(&subscript.value, std::slice::from_ref(&*subscript.slice), scope);
         }
         let unsupported = self.unsupported(subscript);
@@ -226,17 +234,17 @@ impl<'a> Lowering<'_, 'a> {
         };
         let value = self.text_value(&subscript.value, Evidence::Suggests, scope)?;
         Ok(match (start.unwrap_or(0), end, step) {
-            (0, None, Some(-1)) if start.is_none() => text("reverse", [value]),
+            (0, None, Some(-1)) if start.is_none() => text(func::REVERSE, [value]),
             (from @ 0.., Some(to), None) if from <= to => {
-                text("substring", [value, Term::int(from + 1), Term::int(to - from)])
+                text(func::SUBSTRING, [value, Term::int(from + 1), Term::int(to - from)])
             }
-            (from @ 0.., None, None) => text("substr", [value, Term::int(from + 1)]),
-            (from, None, None) => text("substring", [value, Term::int(from), Term::int(-from)]),
+            (from @ 0.., None, None) => text(func::SUBSTR, [value, Term::int(from + 1)]),
+            (from, None, None) => text(func::SUBSTRING, [value, Term::int(from), Term::int(-from)]),
             (0, Some(to @ ..0), None) => text(
-                "left",
+                func::LEFT,
                 [
                     value.clone(),
-                    Term::call("length", [value], LENGTH).binary("-", Term::int(-to), LENGTH),
+                    Term::call(func::LENGTH, [value], LENGTH).binary("-", Term::int(-to), LENGTH),
                 ],
             ),
             _ => return Err(unsupported),
@@ -248,11 +256,11 @@ impl<'a> Lowering<'_, 'a> {
         if list.kind != Kind::Texts {
             let value = self.text_value(container, Evidence::Suggests, scope)?;
             return Ok(text(
-                "substring",
+                func::SUBSTRING,
                 [value, Term::int(if at < 0 { at } else { at + 1 }), Term::int(1)],
             ));
         }
-        let is_split = list.op == Op::Function("split") && list.parts.len() == 2;
+        let is_split = list.op == Op::Function(func::SPLIT) && list.parts.len() == 2;
         let separator = list
             .parts
             .get(1)
@@ -261,16 +269,16 @@ impl<'a> Lowering<'_, 'a> {
             .map(super::regex::unescaped);
         Ok(match (separator, at) {
             (Some(separator), 0) => text(
-                "substring_index",
+                func::SUBSTRING_INDEX,
                 [list.parts[0].clone(), Term::text(separator), Term::int(1)],
             ),
             // From the right, a separator that can overlap itself is found in other places.
             (Some(separator), -1) if separator.chars().count() == 1 => text(
-                "substring_index",
+                func::SUBSTRING_INDEX,
                 [list.parts[0].clone(), Term::text(separator), Term::int(-1)],
             ),
-            (_, 0..) => text("get", [list, Term::int(at)]),
-            _ => text("try_element_at", [list, Term::int(at)]),
+            (_, 0..) => text(func::GET, [list, Term::int(at)]),
+            _ => text(func::TRY_ELEMENT_AT, [list, Term::int(at)]),
         })
     }
 }

@@ -1,5 +1,11 @@
 //! A Column expression with its type and nullability.
 
+use ruff_python_ast::Expr;
+
+use crate::python::Value;
+use crate::spark::{DataType, Func, Method, column, func};
+use crate::syntax::last_word;
+
 /// The Python type of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -18,30 +24,35 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn of_column(ddl: &str) -> Option<Self> {
-        Some(match ddl {
-            "string" => Self::Text,
-            "boolean" => Self::Bool,
-            "date" => Self::Date,
-            "int" | "smallint" | "tinyint" => Self::Int(31),
-            "bigint" => Self::Int(63),
-            "double" => Self::Double,
-            "float" => Self::Real,
-            _ if ddl.starts_with("decimal") => Self::Number,
+    pub fn of_column(data_type: &DataType) -> Option<Self> {
+        Some(match data_type {
+            DataType::String => Self::Text,
+            DataType::Boolean => Self::Bool,
+            DataType::Date => Self::Date,
+            DataType::Int | DataType::Short | DataType::Byte => Self::Int(31),
+            DataType::Long => Self::Int(63),
+            DataType::Double => Self::Double,
+            DataType::Float => Self::Real,
+            DataType::Decimal(..) => Self::Number,
             _ => return None,
         })
     }
 
-    pub(super) fn of_hint(hint: &str) -> Option<Self> {
-        let hint =
-            hint.trim_start_matches("Optional[").trim_end_matches(']').trim_end_matches(" | None");
-        Self::of_column(match hint.trim_start_matches("datetime.") {
-            "str" => "string",
-            "bool" => "boolean",
-            "float" => "double",
-            it @ ("int" | "date") => it,
-            _ => return None,
-        })
+    pub(super) fn of_hint(hint: &Expr) -> Option<Self> {
+        match (hint, last_word(hint)) {
+            (Expr::Subscript(generic), _) if last_word(&generic.value) == "Optional" => {
+                Self::of_hint(&generic.slice)
+            }
+            (Expr::BinOp(union), _) if union.right.is_none_literal_expr() => {
+                Self::of_hint(&union.left)
+            }
+            (_, "str") => Some(Self::Text),
+            (_, "bool") => Some(Self::Bool),
+            (_, "float") => Some(Self::Double),
+            (_, "int") => Some(Self::Int(31)),
+            (_, "date") => Some(Self::Date),
+            _ => None,
+        }
     }
 
     pub(super) fn described(self) -> &'static str {
@@ -73,9 +84,9 @@ pub enum Op {
     Literal(String),
     /// The characters that `str.strip` removes.
     Whitespace,
-    Function(&'static str),
+    Function(Func),
     /// The first part is the receiver.
-    Method(&'static str),
+    Method(Method),
     Binary(&'static str),
     Not,
     /// Conditions and values in turn, then the fallback.
@@ -96,6 +107,21 @@ impl Term {
         Self { op, parts: parts.into(), kind, is_nullable: kind == Kind::None }
     }
 
+    /// A constant that a literal can stand for.
+    pub(super) fn of(value: &Value) -> Option<Self> {
+        Some(match value {
+            Value::None => Self::none(),
+            Value::Bool(value) => Self::boolean(*value),
+            Value::Int(number) => Self::int(i32::try_from(*number).ok()?.into()),
+            Value::Float(bits) => {
+                let number = serde_json::Number::from_f64(f64::from_bits(*bits))?;
+                Self::new(Op::Literal(number.to_string()), [], Kind::Double)
+            }
+            Value::Text(text) => Self::text(text.literal()?),
+            _ => return None,
+        })
+    }
+
     pub(super) fn text(value: impl Into<String>) -> Self {
         Self::new(Op::Text(value.into()), [], Kind::Text)
     }
@@ -112,16 +138,12 @@ impl Term {
         Self::new(Op::Literal("None".into()), [], Kind::None)
     }
 
-    pub(super) fn call(name: &'static str, parts: impl Into<Vec<Term>>, kind: Kind) -> Self {
+    pub(super) fn call(name: Func, parts: impl Into<Vec<Term>>, kind: Kind) -> Self {
         Self::new(Op::Function(name), parts, kind)
     }
 
     /// A boolean method of the Column.
-    pub(super) fn is(
-        self,
-        method: &'static str,
-        arguments: impl IntoIterator<Item = Term>,
-    ) -> Self {
+    pub(super) fn is(self, method: Method, arguments: impl IntoIterator<Item = Term>) -> Self {
         Self::new(
             Op::Method(method),
             [self].into_iter().chain(arguments).collect::<Vec<_>>(),
@@ -137,20 +159,20 @@ impl Term {
     pub(super) fn cast(self, ddl: &str, kind: Kind) -> Self {
         Self {
             is_nullable: self.is_nullable,
-            ..Self::new(Op::Method("cast"), [self, Self::text(ddl)], kind)
+            ..Self::new(Op::Method(column::CAST), [self, Self::text(ddl)], kind)
         }
     }
 
     pub(super) fn or_else(self, fallback: Term) -> Self {
         let kind = self.kind;
-        if self.is_nullable { Self::call("coalesce", [self, fallback], kind) } else { self }
+        if self.is_nullable { Self::call(func::COALESCE, [self, fallback], kind) } else { self }
     }
 
     /// The opposite of a condition in which null counts as false.
     pub(super) fn negated(mut self) -> Self {
         match self.op {
-            Op::Method("isNull") => self.op = Op::Method("isNotNull"),
-            Op::Method("isNotNull") => self.op = Op::Method("isNull"),
+            Op::Method(column::IS_NULL) => self.op = Op::Method(column::IS_NOT_NULL),
+            Op::Method(column::IS_NOT_NULL) => self.op = Op::Method(column::IS_NULL),
             Op::Binary("==") if !self.is_nullable => self.op = Op::Binary("!="),
             Op::Binary("!=") if !self.is_nullable => self.op = Op::Binary("=="),
             Op::Not => return self.parts.remove(0),
@@ -166,7 +188,9 @@ impl Term {
         }
         let is_nullable = then.is_nullable || other.is_nullable;
         // A guard that only returns `None` for `None` is what Spark does anyway.
-        for (guard, rest, method) in [(&then, &other, "isNull"), (&other, &then, "isNotNull")] {
+        for (guard, rest, method) in
+            [(&then, &other, column::IS_NULL), (&other, &then, column::IS_NOT_NULL)]
+        {
             if guard.kind == Kind::None && test.only_guards(method, rest) {
                 return Self { is_nullable, ..rest.clone() };
             }
@@ -175,10 +199,10 @@ impl Term {
         Self { is_nullable, ..Self::new(Op::When, [vec![test, then], rest].concat(), kind) }
     }
 
-    fn only_guards(&self, method: &str, rest: &Term) -> bool {
+    fn only_guards(&self, method: Method, rest: &Term) -> bool {
         match self.op {
             Op::Binary(operator) => {
-                operator == (if method == "isNull" { "|" } else { "&" })
+                operator == (if method == column::IS_NULL { "|" } else { "&" })
                     && self.parts.iter().all(|it| it.only_guards(method, rest))
             }
             Op::Method(name) => {
@@ -193,8 +217,10 @@ impl Term {
     fn is_null_with(&self, input: usize) -> bool {
         match self.op {
             Op::Input(it) => it == input,
-            Op::Function("coalesce" | "size" | "isnan" | "greatest" | "least")
-            | Op::Method("isNull" | "isNotNull" | "eqNullSafe") => false,
+            Op::Function(
+                func::COALESCE | func::SIZE | func::ISNAN | func::GREATEST | func::LEAST,
+            )
+            | Op::Method(column::IS_NULL | column::IS_NOT_NULL | column::EQ_NULL_SAFE) => false,
             Op::Binary("&" | "|") | Op::When => false,
             _ => self.parts.iter().any(|it| it.is_null_with(input)),
         }

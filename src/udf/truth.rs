@@ -6,9 +6,13 @@ use ruff_python_ast::{BoolOp, CmpOp, Expr, ExprBoolOp, UnaryOp};
 use super::lower::{Evidence, Lowering, Scope};
 use super::term::{Kind, Op, Term};
 use crate::edit::{Attempt, require};
+use crate::python::Value;
+use crate::spark::column;
 
 /// Larger tables belong in a join or a map.
 const MAX_ENTRIES: usize = 24;
+
+const UNPACKED: &str = "its table is unpacked from another";
 
 impl<'a> Lowering<'_, 'a> {
     /// A condition that holds where the truth of `expr` is `wanted`.
@@ -47,7 +51,9 @@ impl<'a> Lowering<'_, 'a> {
             Kind::Bool => return Ok(if wanted { value } else { value.negated() }),
             Kind::Text => Term::text(""),
             kind if kind.is_numeric() => Term::int(0),
-            Kind::Date => return Ok(value.is(if wanted { "isNotNull" } else { "isNull" }, [])),
+            Kind::Date => {
+                return Ok(value.is(if wanted { column::IS_NOT_NULL } else { column::IS_NULL }, []));
+            }
             Kind::Unknown if !self.is_final => return Ok(value),
             _ => return Err("nothing shows the type of a value whose truth it tests".into()),
         };
@@ -58,7 +64,10 @@ impl<'a> Lowering<'_, 'a> {
             (false, true) => Term {
                 is_nullable: false,
                 ..joined(
-                    vec![value.clone().is("isNull", []), value.binary("==", empty, Kind::Bool)],
+                    vec![
+                        value.clone().is(column::IS_NULL, []),
+                        value.binary("==", empty, Kind::Bool),
+                    ],
                     false,
                 )
             },
@@ -122,7 +131,7 @@ impl<'a> Lowering<'_, 'a> {
             let opposite = self.comparison(left, op.negate(), right, scope)?;
             return Ok(match &opposite.parts[..] {
                 [value, other] if opposite.op == Op::Binary("==") && opposite.is_nullable => {
-                    value.clone().is("eqNullSafe", [other.clone()]).negated()
+                    value.clone().is(column::EQ_NULL_SAFE, [other.clone()]).negated()
                 }
                 _ => opposite.negated(),
             });
@@ -130,7 +139,7 @@ impl<'a> Lowering<'_, 'a> {
         if right.is_none_literal_expr() && matches!(op, CmpOp::Is | CmpOp::Eq) {
             return Ok(match self.regex_test(left, scope) {
                 Some(matches) => matches?.negated(),
-                None => self.value(left, scope)?.is("isNull", []),
+                None => self.value(left, scope)?.is(column::IS_NULL, []),
             });
         }
         let value = self.value(left, scope)?;
@@ -160,31 +169,22 @@ impl<'a> Lowering<'_, 'a> {
             .into_iter()
             .try_for_each(|it| self.expect(it, wanted, Evidence::Suggests, scope))?;
         Ok(if other.is_nullable && value.is_nullable {
-            value.is("eqNullSafe", [other])
+            value.is(column::EQ_NULL_SAFE, [other])
         } else {
             value.binary("==", other, Kind::Bool)
         })
     }
 
     fn membership(&mut self, value: Term, container: &'a Expr, scope: &Scope<'a>) -> Attempt<Term> {
-        let items: Vec<&'a Expr> = match self.constant(container, scope) {
-            Ok(Expr::List(it)) => it.iter().collect(),
-            Ok(Expr::Tuple(it)) => it.iter().collect(),
-            Ok(Expr::Set(it)) => it.iter().collect(),
-            Ok(Expr::Dict(it)) => {
-                it.iter_keys().collect::<Option<_>>().ok_or("its table is unpacked from another")?
-            }
-            _ => {
-                let text = self.value(container, scope)?;
-                [&text, &value]
-                    .into_iter()
-                    .try_for_each(|it| self.expect(it, Kind::Text, Evidence::Suggests, scope))?;
-                return Ok(text.is("contains", [value]));
-            }
+        let Some(items) = self.members(container, scope)? else {
+            let text = self.value(container, scope)?;
+            [&text, &value]
+                .into_iter()
+                .try_for_each(|it| self.expect(it, Kind::Text, Evidence::Suggests, scope))?;
+            return Ok(text.is(column::CONTAINS, [value]));
         };
         let (nones, items): (Vec<_>, Vec<_>) =
-            items.into_iter().partition(|it| it.is_none_literal_expr());
-        let items: Vec<_> = items.into_iter().map(|it| self.value(it, scope)).try_collect()?;
+            items.into_iter().partition(|item| item.kind == Kind::None);
         require(
             !items.is_empty() && items.iter().all(Term::is_literal) && !value.is_literal(),
             "it tests membership in values that are not literals",
@@ -192,12 +192,53 @@ impl<'a> Lowering<'_, 'a> {
         items
             .iter()
             .try_for_each(|it| self.equality(value.clone(), it.clone(), scope).map(drop))?;
-        let listed = Term { is_nullable: value.is_nullable, ..value.clone().is("isin", items) };
+        let listed =
+            Term { is_nullable: value.is_nullable, ..value.clone().is(column::ISIN, items) };
         Ok(if nones.is_empty() {
             listed
         } else {
-            Term { is_nullable: false, ..joined(vec![value.is("isNull", []), listed], false) }
+            Term {
+                is_nullable: false,
+                ..joined(vec![value.is(column::IS_NULL, []), listed], false)
+            }
         })
+    }
+
+    /// What `in` finds in a collection; `None` if `container` is no collection.
+    fn members(&mut self, container: &'a Expr, scope: &Scope<'a>) -> Attempt<Option<Vec<Term>>> {
+        if let Some(items) = self.known(container, scope).and_then(Value::into_items) {
+            return items
+                .iter()
+                .map(|item| Term::of(item).ok_or_else(|| self.unsupported(container)))
+                .try_collect()
+                .map(Some);
+        }
+        let items: Vec<&'a Expr> = match self.constant(container, scope) {
+            Ok(Expr::List(list)) => list.iter().collect(),
+            Ok(Expr::Tuple(tuple)) => tuple.iter().collect(),
+            Ok(Expr::Set(set)) => set.iter().collect(),
+            Ok(Expr::Dict(dict)) => dict.iter_keys().collect::<Option<_>>().ok_or(UNPACKED)?,
+            _ => return Ok(None),
+        };
+        items.into_iter().map(|item| self.value(item, scope)).try_collect().map(Some)
+    }
+
+    /// The keys and values of a dict.
+    fn entries(&mut self, table: &'a Expr, scope: &Scope<'a>) -> Attempt<Vec<(Term, Term)>> {
+        if let Some(Value::Mapping(pairs)) = self.known(table, scope) {
+            let terms = pairs.iter().map(|(key, value)| Term::of(key).zip(Term::of(value)));
+            return terms.collect::<Option<_>>().ok_or_else(|| self.unsupported(table));
+        }
+        let dict =
+            self.constant(table, scope)?.as_dict_expr().ok_or_else(|| self.unsupported(table))?;
+        dict.iter()
+            .map(|entry| {
+                Ok((
+                    self.value(entry.key.as_ref().ok_or(UNPACKED)?, scope)?,
+                    self.value(&entry.value, scope)?,
+                ))
+            })
+            .collect()
     }
 
     /// `table.get(key, default)`, or `table[key]` with no default.
@@ -207,8 +248,7 @@ impl<'a> Lowering<'_, 'a> {
         arguments: &'a [Expr],
         scope: &Scope<'a>,
     ) -> Attempt<Term> {
-        let entries =
-            self.constant(table, scope)?.as_dict_expr().ok_or_else(|| self.unsupported(table))?;
+        let entries = self.entries(table, scope)?;
         require(
             entries.len() <= MAX_ENTRIES,
             "its table is too large for a `when` chain; see `F.create_map`, or join",
@@ -220,18 +260,13 @@ impl<'a> Lowering<'_, 'a> {
         };
         let mut seen = Vec::new();
         // Of a repeated key, the last entry counts.
-        for entry in entries.iter().rev() {
-            let name =
-                self.value(entry.key.as_ref().ok_or("its table is unpacked from another")?, scope)?;
+        for (name, value) in entries.into_iter().rev() {
             require(
                 name.is_literal() && name.kind != Kind::None && !key.is_literal(),
                 "its table's keys are not plain literals",
             )?;
             if !seen.contains(&name) {
-                let (test, value) = (
-                    self.equality(key.clone(), name.clone(), scope)?,
-                    self.value(&entry.value, scope)?,
-                );
+                let test = self.equality(key.clone(), name.clone(), scope)?;
                 result = self.choose(test, value, result)?;
                 seen.push(name);
             }

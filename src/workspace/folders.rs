@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 use super::Entry;
 use super::disk::read;
-use super::graph::Project;
 use super::loading::{configured, load};
-use super::paths::{normalised, shown};
-use super::walk::walk;
+use super::walk::{Disk, walk};
 use crate::config::{Config, Declared, Options, is_declaration};
+use crate::project::{Listing, Project};
 use crate::report::Failure;
 use crate::settings::{Settings, Target};
+use crate::source::{normalised, shown};
 
 pub enum ConfigSource {
     Nearest,
@@ -29,7 +29,9 @@ pub struct Folder {
     pub config: Arc<Config>,
     /// The file that the configuration came from, as shown.
     config_file: Option<String>,
-    pub project: Option<Arc<Project>>,
+    project: Option<Arc<Project>>,
+    /// Stands in for a project: a file outside any can still import or `%run` those around it.
+    nearby: Option<Arc<Project>>,
     /// The folder above, if it is part of the same repository.
     parent: Option<Arc<Folder>>,
     /// Whether the command line gave the Spark version.
@@ -82,6 +84,10 @@ impl Folder {
             }
             self.parent.iter().fold(declared, |own, parent| own.or(parent.declared()))
         })
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        self.project.as_deref().or(self.nearby.as_deref())
     }
 
     /// A file's path inside its project.
@@ -152,11 +158,13 @@ impl Folders {
             .as_ref()
             .map_or(self.fallback.clone(), |it| (Arc::clone(&it.config), it.config_file.clone()));
         let (config, config_file) = own.unwrap_or(above);
+        let on_disk = |depth| Arc::new(Project::new(path, Disk(path.to_path_buf(), depth)));
         let folder = Arc::new(Folder {
             path: path.to_path_buf(),
             config,
             config_file,
-            project: if is_root { Some(Arc::new(Project::new(path, None))) } else { inherited },
+            nearby: (!is_root && inherited.is_none()).then(|| on_disk(Some(2))),
+            project: if is_root { Some(on_disk(None)) } else { inherited },
             parent: parent.filter(|_| !is_root),
             is_overridden: self.overrides.spark_version.is_some(),
             working: Arc::clone(&self.working),
@@ -185,7 +193,12 @@ impl Folders {
     /// The entry for standard input with no name, which belongs to no project.
     pub fn nameless_entry(&mut self) -> Result<Entry> {
         let working = self.folder(&Arc::clone(&self.working))?;
-        let folder = Arc::new(Folder { project: None, parent: None, ..Folder::clone(&working) });
+        let folder = Arc::new(Folder {
+            project: None,
+            nearby: None,
+            parent: None,
+            ..Folder::clone(&working)
+        });
         Ok(Entry { path: "-".into(), shown: "-".into(), is_named: true, text: None, folder })
     }
 
@@ -198,7 +211,7 @@ impl Folders {
                 entries.extend(self.entry(&path, true)?);
                 continue;
             }
-            let (files, errors) = walk(&path, None);
+            let (Listing { files, links }, errors) = walk(&path, None);
             for file in &files {
                 entries.extend(self.entry(file, false)?);
             }
@@ -217,7 +230,7 @@ impl Folders {
                 let own: Vec<_> = own.cloned().collect();
                 // The walk may have passed over a project that is ignored, hidden or behind a link.
                 if !own.is_empty() {
-                    project.listing.get_or_init(|| own);
+                    project.listing.get_or_init(|| Listing { files: own, links: links.clone() });
                 }
             }
         }

@@ -8,9 +8,9 @@ use ignore::WalkBuilder;
 use itertools::Itertools;
 
 use super::disk::read;
-use super::paths::{normalised, shown};
 use crate::config::{Config, Options};
 use crate::rules::{BUILT_IN, Rule};
+use crate::source::{normalised, shown};
 
 pub fn load(
     file: &Path,

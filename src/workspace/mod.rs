@@ -1,12 +1,10 @@
-//! The outside world: finding files, threads, facts about the project, and writing.
+//! The outside world: finding files, threads, and writing.
 
 mod disk;
 mod folders;
-mod graph;
-mod links;
+
 mod loading;
-mod paths;
-mod scan;
+
 mod since;
 mod verify;
 mod walk;
@@ -18,19 +16,19 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
+pub use crate::source::relative;
 pub use disk::{read, replace, write_report};
 pub use folders::{ConfigSource, Folders};
-pub use paths::relative;
 pub use since::Revision;
 pub use verify::Verifier;
 
 use crate::engine::{self, Mode, Task};
+use crate::project::{Surroundings, View};
+use crate::python::Neighbours;
 use crate::report::{Failure, FileReport, Run, diff};
-use crate::settings::{Neighbours, Surroundings};
 use crate::source::{Document, is_other_json};
-use crate::spark::may_hold_spark;
+use crate::spark::{may_hold_spark, may_join_frames};
 use folders::Folder;
-use links::Linked;
 
 /// Visiting and dropping a syntax tree recurse. Stack that is not used costs nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -87,7 +85,7 @@ pub fn process_all<'e>(
     for result in &mut results {
         let Ok(Processed { entry, report, .. }) = result else { continue };
         let entry: &Entry = entry;
-        let linked = Linked::new(entry, &[]);
+        let linked = entry.view(&[]);
         if report.outcome.new_globals.is_empty() || !linked.is_linked() {
             continue;
         }
@@ -115,11 +113,14 @@ fn process<'e>(
 ) -> Result<Option<Processed<'e>>, Failure> {
     let attempt = || -> Result<_> {
         let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
-        if !entry.is_named && (is_other_json(&entry.path, &text) || !may_hold_spark(&text)) {
+        let linked = entry.view(taken);
+        let may_use_spark =
+            || may_hold_spark(&text) || may_join_frames(&text) && linked.imports_spark_code();
+        if !entry.is_named && (is_other_json(&entry.path, &text) || !may_use_spark()) {
             return Ok(None);
         }
         let (config, settings) = (&entry.folder.config, entry.folder.settings());
-        let linked = Linked::new(entry, taken);
+
         let around = Surroundings::new(settings, &linked, entry.folder.inside(&entry.path));
         let rules = &config.rules_for(&entry.path);
         let Request { mode, excerpts, patches, since, withheld } = request;
@@ -192,6 +193,13 @@ pub fn gather(results: Vec<Result<Processed, Failure>>, mut run: Run) -> (Run, S
 }
 
 impl Entry {
+    fn view<'e>(&'e self, taken: &'e [String]) -> View<'e> {
+        self.folder
+            .project()
+            .map(|project| View::new(project, &self.path, taken))
+            .unwrap_or_default()
+    }
+
     fn failure(&self, error: &anyhow::Error) -> Failure {
         Failure { path: self.shown.clone(), cause: format!("{error:#}") }
     }

@@ -16,7 +16,7 @@ pub struct Revision {
 impl Revision {
     pub fn open(working: &Path, revision: &str) -> Result<Self> {
         let root = working.join(git(working, &["rev-parse", "--show-cdup"])?.trim_end());
-        let root = super::paths::normalised(&root);
+        let root = crate::source::normalised(&root);
         let commit = git(
             &root,
             &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],

@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use sparkfix::config::{Config, Options};
 use sparkfix::engine::{self, Mode, Outcome, Task};
-use sparkfix::settings::{Alone, Settings, Surroundings};
+use sparkfix::project::{Surroundings, View};
+use sparkfix::settings::Settings;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -19,7 +20,8 @@ pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome
     let config = Config::new(options.clone(), Path::new(""), Vec::new()).unwrap();
     let mut settings = Settings::default();
     settings.target.version = options.spark_version.unwrap_or(settings.target.version);
-    let around = Surroundings::new(&settings, &Alone, Path::new(path));
+    let alone = View::default();
+    let around = Surroundings::new(&settings, &alone, Path::new(path));
     let rules = &config.rules_for(around.path);
     let task = Task { excerpts: true, ..Task::new(around, rules, mode, options.unsafe_fixes) };
     engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))

@@ -1,95 +1,70 @@
 //! `ambiguous-join-column` and `drop-unknown-column`: names that cannot mean what they seem to.
 
-use ruff_python_ast::{CmpOp, Expr};
 use ruff_text_size::Ranged;
 
-use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::spark::{Ty, Work};
-use crate::syntax::string;
+use crate::plan::{Column, Op, Schema, SparkCall};
+use crate::rules::{Context, Findings};
+use crate::spark::{ColumnName, frame};
 
-pub fn ambiguous(cx: &Context) {
-    for join in cx.calls_to(Ty::DataFrame, "join") {
-        let Some(shared) = on_both_sides(cx, join).filter(|it| !it.is_empty()) else { continue };
-        let keeps_both =
-            |it: &SparkCall| matches!(it.member.work, Work::Filter | Work::Sort | Work::Limit);
-        let next =
-            |frame| cx.next_call(frame).or_else(|| cx.next_call(cx.uses_of(frame)?.first()?));
-        let steps =
-            std::iter::successors(next(join.expr), |it| next(it.expr).filter(|_| keeps_both(it)));
-        for step in steps.take(20).filter(|it| it.member.resolves_names()) {
-            let names_columns = !matches!(step.member.work, Work::Derive | Work::Filter);
-            let whole = step
-                .arguments
-                .args
-                .iter()
-                .filter(|_| names_columns)
-                .filter_map(|it| Some((it, string(it)?.to_string())));
-            let inner = step
-                .arguments
-                .args
-                .iter()
-                .flat_map(|it| cx.exprs_in(it))
-                .filter(|it| it.is_call_expr())
-                .filter_map(|it| Some((it, cx.column_name(it)?)));
-            for (mention, name) in
-                whole.chain(inner).filter(|(_, it)| shared.contains(&it.to_lowercase()))
+/// How many steps after a join are looked at.
+const NEARBY: usize = 20;
+
+pub fn ambiguous<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let next = |frame| {
+        cx.plan.next_call(frame).or_else(|| cx.plan.next_call(cx.sema.uses_of(frame)?.first()?))
+    };
+    for join in cx.plan.calls_to(frame::JOIN) {
+        let goes_on =
+            |step: &SparkCall<'a>| next(step.expr).filter(|_| step.member.work.keeps_columns());
+        let steps = std::iter::successors(next(join.expr), goes_on).take(NEARBY);
+        for step in steps.filter(|step| step.method.resolves_names()) {
+            let lowered = cx.plan.step(step);
+            let mentions = lowered.columns().into_iter().flat_map(Column::parts);
+            for mention in mentions
+                .filter(|part| step.arguments.range().contains_range(cx.plan.origin(part).range()))
             {
+                if let Op::Name(name) = &mention.op
+                    && let Some(shown) = name.literal()
+                    && cx.plan.schema(step.receiver).is_ambiguous(name)
+                {
+                    let message = format!(
+                        "`{shown}` is on both sides of the join on {}, so Spark rejects it as ambiguous; join on the name, or qualify it",
+                        cx.place_of(join.name)
+                    );
+                    out.report(cx.plan.origin(mention), message);
+                }
+            }
+        }
+    }
+}
+
+pub fn unknown<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    for call in &cx.plan.calls {
+        let named = match call.method {
+            frame::DROP => call.arguments.args.iter().collect(),
+            frame::WITH_COLUMN_RENAMED => Vec::from_iter(call.renamed().map(|(old, _)| old)),
+            _ => continue,
+        };
+        for (argument, name) in
+            named.into_iter().filter_map(|given| Some((given, cx.plan.name_in(given)?)))
+        {
+            let schema = cx.plan.schema(call.receiver);
+            if schema.lacks(&name) {
+                let hint = nearest(&schema, &name)
+                    .map(|near| format!("; did you mean `{near}`?"))
+                    .unwrap_or_default();
                 let message = format!(
-                    "`{name}` is on both sides of the join on {}, so Spark rejects it as ambiguous; join on the name, or qualify it",
-                    cx.program.place_of(join.name.start())
+                    "the frame has no column `{name}`, so `{}` silently does nothing{hint}",
+                    call.name
                 );
-                cx.report(mention, message);
+                out.report(argument, message);
             }
         }
     }
 }
 
-/// The names, in lower case, that a join's result has twice.
-fn on_both_sides<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Option<Vec<String>> {
-    let (other, on) =
-        (join.argument("other")?, join.argument("on").filter(|it| !it.is_string_literal_expr())?);
-    cx.join_type(join).filter(|_| !cx.only_filters(join))?;
-    let mut shared = Vec::new();
-    for part in
-        cx.exprs_in(on).filter_map(Expr::as_compare_expr).filter(|it| *it.ops == [CmpOp::Eq])
-    {
-        let [left, right] = [&*part.left, &part.comparators[0]]
-            .map(|it| Some(cx.column_name(it)?.rsplit('.').next()?.to_lowercase()));
-        shared.extend(left.filter(|it| {
-            Some(it) == right.as_ref() && cx.source(&*part.left) != cx.source(&part.comparators[0])
-        }));
-    }
-    if let Some((left, right)) =
-        cx.columns_of(join.receiver).zip(cx.columns_of(other)).filter(|_| cx.ty(on) == Ty::Column)
-    {
-        shared.extend(left.iter().filter(|it| right.contains(it)).map(|it| it.to_lowercase()));
-    }
-    Some(shared)
-}
-
-pub fn unknown(cx: &Context) {
-    for call in cx.calls.iter().filter(|it| {
-        it.member.on == Ty::DataFrame && matches!(it.member.name, "drop" | "withColumnRenamed")
-    }) {
-        let Some(columns) = cx.columns_of(call.receiver) else { continue };
-        let names =
-            call.arguments.args.iter().take(if call.name == "drop" { usize::MAX } else { 1 });
-        for (argument, name) in names.filter_map(|it| Some((it, string(it)?))) {
-            if !columns.iter().any(|it| it.to_lowercase() == name.to_lowercase()) {
-                let nearest = columns
-                    .iter()
-                    .max_by_key(|it| (strsim::jaro_winkler(name, it) * 1000.0) as u32)
-                    .filter(|it| strsim::jaro_winkler(name, it) > 0.9);
-                let hint = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
-                cx.report(
-                    argument.range(),
-                    format!(
-                        "the frame has no column `{name}`, so `{}` silently does nothing{hint}",
-                        call.name
-                    ),
-                );
-            }
-        }
-    }
+fn nearest<'s>(schema: &'s Schema, name: &ColumnName) -> Option<&'s str> {
+    let likeness = |other: &&str| strsim::jaro_winkler(name.as_str(), other);
+    let names = schema.attributes().filter_map(|attribute| attribute.name.literal());
+    names.filter(|other| likeness(other) > 0.9).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

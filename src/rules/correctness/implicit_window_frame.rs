@@ -1,109 +1,115 @@
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
-use rustc_hash::FxHashMap;
 
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rewrite::wording::snake;
-use crate::rules::Context;
-use crate::semantic::{MODULE, SparkCall};
-use crate::spark::{Class, Ty};
-use crate::syntax::id;
+use crate::edit::{Attempt, Draft, Edit, Sharing, require};
+use crate::naming::wording::snake;
+use crate::plan::SparkCall;
+use crate::rules::{Context, Findings};
+use crate::spark::{Class, Function, Kind, column, func, window};
+use crate::syntax::{id, last_word};
 
-pub fn check(cx: &Context) {
-    let unframed = cx.calls_to(Ty::Column, "over").filter_map(|over| {
-        let (function, spec) = (aggregate(cx, over)?, over.argument("window")?);
-        let steps = cx.window_steps(spec)?;
-        let order = *steps.iter().find(|it| it.name == "orderBy")?;
-        let is_framed = steps.iter().any(|it| it.name.ends_with("Between"));
-        let is_first_row = function == "first" && cx.picks_by_position(over);
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let unframed = cx.plan.calls_to(column::OVER).filter_map(|over| {
+        let (function, spec) = (aggregate(cx, over)?, over.window()?);
+        let steps = cx.plan.window_steps(spec)?;
+        let order = *steps.iter().find(|step| step.method == window::ORDER_BY)?;
+        let is_framed = steps
+            .iter()
+            .any(|step| matches!(step.method, window::ROWS_BETWEEN | window::RANGE_BETWEEN));
+        let is_first_row = function.id == func::FIRST && cx.plan.picks_by_position(over);
         (!is_framed && !is_first_row).then_some((over, function, spec, order))
     });
-    let mut copies = FxHashMap::default();
     for (over, function, spec, order) in unframed {
-        let doubt = match function {
-            "max" | "min" => "; if the whole partition was meant, drop the ordering",
-            "last" => "; if the whole partition was meant, end it at `Window.unboundedFollowing`",
+        let doubt = match function.id {
+            func::MAX | func::MIN => "; if the whole partition was meant, drop the ordering",
+            func::LAST => {
+                "; if the whole partition was meant, end it at `Window.unboundedFollowing`"
+            }
             _ => "",
         };
         let message = format!(
-            "`{function}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}"
+            "`{}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}",
+            function.name
         );
-        let fix = check_order(cx, order).and_then(|()| match cx.value_of(spec) {
-            Some(value) if serves_aggregates(cx, value) => framed(cx, value),
-            Some(value) => {
-                let copy = copies.entry(id(value)).or_insert_with(|| framed_copy(cx, spec, value));
-                copy.clone()
-                    .map(|(name, fix)| fix.with(Edit::replace(spec, name).into()))
-                    .or_else(|_| framed(cx, spec))
+        out.propose(over.expr, message, move |fix| {
+            check_order(cx, order)?;
+            match cx.sema.value_of(spec) {
+                Some(value) if serves_aggregates(cx, value) => frame_in_place(cx, fix, value),
+                Some(value) => fix
+                    .attempt(|fix| use_framed_copy(cx, fix, spec, value))
+                    .or_else(|_| frame_in_place(cx, fix, spec)),
+                None => frame_in_place(cx, fix, spec),
             }
-            _ => framed(cx, spec),
         });
-        cx.propose(over.expr, message, fix);
     }
 }
 
-fn aggregate<'a>(cx: &Context<'a>, over: SparkCall<'a>) -> Option<&'static str> {
-    cx.function_call(over.receiver)
-        .filter(|(it, _)| it.class == Class::Aggregate && over.name == "over")
-        .map(|(it, _)| it.name)
+fn aggregate<'a>(cx: Context<'a>, over: SparkCall<'a>) -> Option<&'static Function> {
+    let function = cx.sema.function_named(&over.receiver.as_call_expr()?.func)?;
+    (function.class == Class::Aggregate).then_some(function)
 }
 
 /// An unordered window rejects a range frame.
-fn check_order<'a>(cx: &Context<'a>, order: SparkCall<'a>) -> Attempt<()> {
-    let is_key = |it: &'a Expr| cx.ty(it) == Ty::Column || cx.string_value(it).is_some();
+fn check_order<'a>(cx: Context<'a>, order: SparkCall<'a>) -> Attempt {
+    let is_key =
+        |key: &'a Expr| cx.sema.kind(key) == Kind::Column || cx.sema.string_value(key).is_some();
     let is_ordered = order.arguments.args.iter().any(is_key)
-        || cx.items_of(order).is_some_and(|it| it.iter().any(is_key));
+        || cx.plan.items_of(order).is_some_and(|keys| keys.iter().any(is_key));
     require(is_ordered, "its list of sort keys may be empty")
 }
 
-fn serves_aggregates<'a>(cx: &Context<'a>, window: &'a Expr) -> bool {
+fn serves_aggregates<'a>(cx: Context<'a>, window: &'a Expr) -> bool {
     let is_aggregated = |read: &&'a Expr| {
-        cx.parent_expr(*read).and_then(|it| aggregate(cx, cx.spark_call(it)?)).is_some()
-            && cx.value_of(read).is_some()
+        let over = cx.tree.parent_expr(*read).and_then(|call| cx.plan.call_to(column::OVER, call));
+        over.and_then(|over| aggregate(cx, over)).is_some() && cx.sema.value_of(read).is_some()
     };
-    cx.uses_of(window).is_some_and(|uses| uses.iter().all(is_aggregated))
+    cx.sema.uses_of(window).is_some_and(|uses| uses.iter().all(is_aggregated))
 }
 
-fn frame(cx: &Context, place: &Expr) -> Attempt<(String, Fix)> {
-    let (window, import) = cx.module(Ty::Window, place)?;
-    Ok((format!("rangeBetween({window}.unboundedPreceding, {window}.currentRow)"), import))
+/// The call that states the frame which Spark assumes.
+fn frame(fix: &mut Draft, place: &Expr) -> Attempt<String> {
+    let (class, [from, to]) =
+        (fix.module(Kind::Window, place)?, [window::UNBOUNDED_PRECEDING, window::CURRENT_ROW]);
+    fix.call(window::RANGE_BETWEEN, format!("{class}.{}, {class}.{}", from.name(), to.name()))
 }
 
-fn framed<'a>(cx: &Context<'a>, window: &'a Expr) -> Attempt {
-    let (call, import) = frame(cx, window)?;
-    Ok(Fix::from(cx.append_call(window, &call).shared(0)).with(import))
+fn frame_in_place<'a>(cx: Context<'a>, fix: &mut Draft<'a>, window: &'a Expr) -> Attempt {
+    let call = frame(fix, window)?;
+    fix.add(cx.edit.append_call(window, &call).shared(0));
+    Ok(())
 }
 
-/// A second variable below a window that ranking functions need as it is.
-fn framed_copy<'a>(cx: &Context<'a>, spec: &'a Expr, value: &'a Expr) -> Attempt<(String, Fix)> {
-    let (stmt, old) = (cx.statement(id(value)), cx.source(spec));
-    let is_plain =
-        stmt.is_assign_stmt() && cx.parent_expr(value).is_none() && !cx.is_in_class_body(id(stmt));
-    let has_one_meaning = cx.scopes.symbol(spec).is_some_and(|it| {
-        !it.is_assigned_elsewhere && (it.scope != MODULE || !cx.may_be_set_elsewhere(it, value))
-    });
+/// Adds a second variable below a window that ranking functions need as it is.
+fn use_framed_copy<'a>(
+    cx: Context<'a>,
+    fix: &mut Draft<'a>,
+    spec: &'a Expr,
+    value: &'a Expr,
+) -> Attempt {
+    let (stmt, old) = (cx.tree.statement(id(value)), last_word(spec));
+    let is_plain = stmt.is_assign_stmt()
+        && cx.tree.parent_expr(value).is_none()
+        && !cx.sema.is_in_class_body(id(stmt));
+    let has_one_meaning = cx.sema.settled_value(spec).is_some()
+        && cx.sema.scopes.symbol(spec).is_some_and(|own| !own.is_assigned_elsewhere);
     require(is_plain && has_one_meaning, "its variable is set in an unusual way")?;
-    let (line, (call, import)) = (cx.own_line(stmt)?, frame(cx, value)?);
-    let below = cx.text[line.end().to_usize()..].lines().nth(1).unwrap_or_default();
-    let is_remark =
-        below.trim_start().starts_with('#') && cx.trailing_comment(value.end()).is_some();
-    require(
-        !is_remark && !below.trim_start().starts_with(['"', '\'']),
-        "what describes it goes on below",
-    )?;
+    let line = cx.edit.own_line(stmt)?;
+    require(!cx.edit.is_described_below(line), "what describes it goes on below")?;
     let words = if old.len() > 3 { snake(old) } else { "window".to_string() };
     // Ordered by its own partition key, a window has only ties, and nothing in it runs.
-    let key = |name| {
-        let step = cx.window_steps(spec)?.into_iter().find(|it| it.name == name)?;
-        let [only] = cx.items_of(step)? else { return None };
-        cx.column_label(only)
+    let key = |method| {
+        let step = cx.plan.window_steps(spec)?.into_iter().find(|step| step.method == method)?;
+        let [only] = cx.plan.items_of(step)? else { return None };
+        cx.naming.column_label(only)
     };
-    let whole = key("partitionBy").filter(|it| key("orderBy").as_ref() == Some(it));
-    let kind = whole.unwrap_or("running".into());
-    let (name, claim) = cx
-        .fresh([format!("{kind}_{words}")], cx.scopes.scope_of(id(stmt)))
+    let whole =
+        key(window::PARTITION_BY).filter(|label| key(window::ORDER_BY).as_ref() == Some(label));
+    let wanted = format!("{}_{words}", whole.unwrap_or("running".into()));
+    let name = fix
+        .fresh([wanted], cx.sema.scopes.scope_of(id(stmt)), Sharing::meaning(id(value)))
         .ok_or("its name is taken")?;
-    let copy = Edit::insert(line.end(), format!("\n{name} = {old}.{call}"))
-        .drafted(cx.indentation(stmt.start()));
-    Ok((name, Fix::from(copy.shared(0)).with(import).with(claim)))
+    let copy = format!("\n{name} = {old}.{}", frame(fix, value)?);
+    fix.add(Edit::insert(line.end(), copy).drafted(cx.tree.indentation(stmt.start())).shared(0));
+    fix.replace(spec, name);
+    Ok(())
 }

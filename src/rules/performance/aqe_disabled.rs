@@ -1,18 +1,18 @@
-use ruff_text_size::Ranged;
+use crate::python::Value;
+use crate::rules::{Context, Findings};
 
-use crate::rules::Context;
-
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     // In a notebook, the setting is how one looks at a plan.
-    if cx.program.is_notebook || !cx.text.contains("spark.sql.adaptive.enabled") {
+    if cx.tree.program.is_notebook || !cx.plan.names_setting("spark.sql.adaptive.enabled") {
         return;
     }
+    let is_off = |value: Value| {
+        value == Value::Bool(false)
+            || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
+    };
     for found in cx.matches() {
-        let is_off = found.get("VALUE").is_some_and(|it| {
-            cx.source(it).trim_matches(['"', '\'']).eq_ignore_ascii_case("false")
-        });
-        if is_off && !cx.is_commented(found.expr.start()) {
-            cx.report_match(&found, false);
+        if found.get("VALUE").is_some_and(|given| is_off(cx.sema.value(given))) {
+            out.report_match(cx, found, false);
         }
     }
 }

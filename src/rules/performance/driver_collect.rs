@@ -1,78 +1,87 @@
 use ruff_python_ast::Expr;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
-use crate::edit::{Edit, Fix};
-use crate::rewrite::wording::words;
-use crate::rules::Context;
-use crate::spark::{Ty, Work};
-use crate::syntax::{id, unwind};
+use crate::naming::wording::words;
+use crate::python::Value;
+use crate::rules::{Context, Findings};
+use crate::spark::{Kind, Work, frame, session};
+use crate::syntax::{id, last_word, unwind};
 
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     // A frame that is displayed, or handed to a single-machine library, is known to be small.
     let libraries = ["sklearn", "matplotlib", "seaborn", "plotly", "xgboost", "lightgbm"];
-    let has_library = std::cell::LazyCell::new(|| libraries.iter().any(|it| cx.text.contains(it)));
-    for call in cx.calls.iter().filter(|it| it.member.collects()) {
-        let steps: Vec<_> = cx.history(call.receiver).collect();
+    let has_library = std::cell::LazyCell::new(|| libraries.iter().any(|it| cx.sema.imports(it)));
+    for call in cx.plan.calls.iter().filter(|it| it.method.collects()) {
+        let steps: Vec<_> = cx.plan.history(call.receiver).collect();
         let may_bound =
             |work| matches!(work, Work::Limit | Work::Aggregate | Work::Dedup | Work::Custom);
-        let is_displayed = cx.program.is_notebook && cx.statement(id(call.expr)).is_expr_stmt();
+        let is_displayed =
+            cx.tree.program.is_notebook && cx.tree.statement(id(call.expr)).is_expr_stmt();
         // In a notebook, a read that goes straight to pandas uses Spark only to load the data.
         let only_loads = || {
-            cx.program.is_notebook
+            cx.tree.program.is_notebook
                 && steps
                     .iter()
                     .all(|it| matches!(it.member.work, Work::Read | Work::Select | Work::None))
         };
-        let is_handed_over = call.name == "toPandas" && (*has_library || only_loads());
+        let is_handed_over = call.method == frame::TO_PANDAS && (*has_library || only_loads());
         let is_summary = unwind(call.receiver)
             .last()
-            .is_some_and(|it| it.is_name_expr() && is_small(cx.source(it)));
+            .is_some_and(|it| it.is_name_expr() && is_small(last_word(it)));
         if is_displayed
             || is_summary
             || is_handed_over
-            || steps.iter().any(|it| may_bound(it.member.work) || it.name == "selectExpr")
+            || steps.iter().any(|it| may_bound(it.member.work))
         {
             continue;
         }
-        let index = cx
-            .parent_expr(call.expr)
-            .filter(|it| matches!(it, Expr::Subscript(it) if cx.source(&*it.slice) == "0"));
+        let index = cx.tree.parent_expr(call.expr).filter(
+            |it| matches!(it, Expr::Subscript(it) if cx.sema.value(&it.slice) == Value::Int(0)),
+        );
         let has_aggregate = || {
-            steps
+            let selects = steps
                 .iter()
-                .filter(|it| it.name == "select")
-                .flat_map(|it| &it.arguments.args)
-                .any(|it| cx.reads(it, &Default::default()).barrier.is_some())
+                .filter(|step| step.member.work == Work::Select)
+                .map(|select| cx.plan.step(*select));
+            selects.into_iter().any(|select| {
+                select.columns().iter().any(|item| cx.plan.reads_of(item).barrier.is_some())
+            })
         };
         // A filter may well pick a few rows, and only a read shows that the data is not local.
         let source = steps.iter().find(|it| {
             it.member.work == Work::Read
-                && (it.member.on == Ty::Reader || it.name == "table")
-                && !is_small(cx.source(it.arguments))
+                && (it.member.on == Kind::Reader || it.method == session::TABLE)
+                && !it
+                    .arguments
+                    .iter_source_order()
+                    .flat_map(|given| cx.tree.terms(given.value()))
+                    .any(is_small)
         });
-        match (index.filter(|_| call.name == "collect"), source) {
+        match (index.filter(|_| call.method == frame::COLLECT), source) {
             _ if has_aggregate() => {}
             (Some(index), _)
-                if steps.iter().all(|it| it.name != "sql" && it.name != "createDataFrame")
+                if steps
+                    .iter()
+                    .all(|it| !matches!(it.method, session::SQL | session::CREATE_DATA_FRAME))
                     && !steps.is_empty() =>
             {
-                let fix = Fix::from(Edit::replace(
-                    TextRange::new(call.name.start(), index.end()),
-                    "first()",
-                ));
-                cx.propose(
-                    call.own_range(),
-                    "`collect()[0]` brings every row to the driver to keep one; use `first()`",
-                    Ok(fix.risking("gives `None` instead of raising when there is no row")),
-                );
+                let message =
+                    "`collect()[0]` brings every row to the driver to keep one; use `first()`";
+                out.propose(call.own_range(), message, move |fix| {
+                    let first = fix.call(frame::FIRST, "")?;
+                    fix.replace(TextRange::new(call.name.start(), index.end()), first);
+                    fix.risk("gives `None` instead of raising when there is no row");
+                    Ok(())
+                });
             }
             (_, Some(source)) if !steps.iter().any(|it| it.member.work == Work::Filter) => {
                 let message = format!(
                     "`{}` brings all that {} reads into the driver's memory; filter, aggregate or `limit` first",
                     call.name,
-                    cx.program.place_of(source.name.start())
+                    cx.place_of(source.name)
                 );
-                cx.report(call.own_range(), message);
+                out.report(call.own_range(), message);
             }
             _ => {}
         }

@@ -1,82 +1,91 @@
+use std::rc::Rc;
+
 use itertools::Itertools;
 use ruff_python_ast::Expr;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
-use crate::edit::{Edit, Fix};
-use crate::rules::Context;
-use crate::semantic::{Env, Reads, SparkCall, Text};
-use crate::syntax::id;
+use crate::edit::{Attempt, Draft, Edit};
+use crate::plan::{Reads, SparkCall};
+use crate::python::Text;
+use crate::rules::{Context, Findings};
+use crate::spark::frame;
+use crate::syntax::{id, same};
 
 struct Write<'a> {
     call: SparkCall<'a>,
-    key: &'a Expr,
-    value: &'a Expr,
+
     name: Text,
     reads: Reads<'a>,
 }
 
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     let least: usize = cx.option::<usize>("min-calls").max(2);
-    for run in cx.runs_of("withColumn", least) {
-        let Some(writes) = run.iter().map(|it| write(cx, *it)).collect::<Option<Vec<_>>>() else {
+    if !cx.supports(frame::WITH_COLUMNS) {
+        return;
+    }
+    for run in cx.plan.runs_of(frame::WITH_COLUMN, least) {
+        let Some(writes) = run.iter().map(|call| write(cx, *call)).collect::<Option<Vec<_>>>()
+        else {
             continue;
         };
-        let groups =
-            independent_groups(&writes).into_iter().filter(|it| it.len() >= least).collect_vec();
-        let mut moved = Vec::new();
-        let merged = groups.iter().map(|group| {
-            let mut range = cx.span_of(&group.iter().map(|it| it.call).collect_vec());
-            let (entries, call) = (group.iter().map(|it| (it.key, it.value)).collect_vec(), range);
-            if let Some(comment) = first_comment(cx, group) {
-                range = range.cover(comment);
-                moved.push(Edit::delete(comment).shared(0));
-            }
-            (call, format!("withColumns({})", cx.dict_of(&entries, range)))
-        });
-        let fix = cx.redraft_parts(&merged.collect_vec()).map(|edits| Fix {
-            relies_on_target: true,
-            ..Fix::new(edits.into_iter().chain(moved))
-        });
-        for group in &groups {
+        let groups = independent_groups(&writes).into_iter().filter(|group| group.len() >= least);
+        let groups: Rc<[Vec<_>]> =
+            groups.map(|group| group.iter().map(|write| write.call).collect()).collect();
+        for group in groups.iter() {
             let message = format!(
                 "{} independent `withColumn` calls each make Spark analyse the plan again; write one projection",
                 group.len()
             );
-            cx.propose(
-                TextRange::new(group[0].call.name.start(), group[group.len() - 1].call.expr.end()),
-                message,
-                fix.clone(),
+            let (range, groups) = (
+                TextRange::new(group[0].name.start(), group[group.len() - 1].expr.end()),
+                Rc::clone(&groups),
             );
+            out.propose(range, message, move |fix| merge(cx, fix, &groups));
         }
     }
 }
 
+/// The groups of one run may share a statement, so each finding's fix merges them all.
+fn merge<'a>(cx: Context<'a>, fix: &mut Draft<'a>, groups: &[Vec<SparkCall<'a>>]) -> Attempt {
+    let (mut merged, mut moved) = (Vec::new(), Vec::new());
+    for group in groups {
+        let (calls, comment) = (cx.edit.span_of(group), first_comment(cx, group));
+        let entries = group.iter().filter_map(SparkCall::written).collect_vec();
+        let dict = cx.edit.dict_of(&entries, comment.map_or(calls, |comment| comment.cover(calls)));
+        merged.push((calls, fix.call(frame::WITH_COLUMNS, dict)?));
+        moved.extend(comment.map(|comment| Edit::delete(comment).shared(0)));
+    }
+    fix.extend(cx.edit.redraft_parts(&merged)?.into_iter().chain(moved));
+    Ok(())
+}
+
 /// Where the next statement has a comment of its own, the one above the first is no heading.
-fn first_comment(cx: &Context, group: &[Write]) -> Option<TextRange> {
-    let [first, second] = [0, 1].map(|at| cx.statement(id(group[at].call.expr)).start());
-    let comment = cx.comments_above(first).exactly_one().ok().filter(|_| first != second)?;
-    let text = cx.source(comment).to_lowercase();
+fn first_comment(cx: Context, group: &[SparkCall]) -> Option<TextRange> {
+    let [first, second] = [0, 1].map(|at| cx.tree.statement(id(group[at].expr)).start());
+    let comment = cx.tree.comments_above(first).exactly_one().ok().filter(|_| first != second)?;
+    let text = cx.tree.comment(comment).to_lowercase();
     // Banners, pragmas and notices have marks that a remark on one column lacks.
     let is_remark = !text[1..].contains([':', '!', '=', '#', '*', '©'])
         && !["--", "region", "copyright"].iter().any(|it| text.contains(it));
     let is_own = is_remark
-        && cx.indentation(comment.start()) == cx.indentation(first)
-        && cx.comments_above(second).next().is_some();
+        && cx.tree.indentation(comment.start()) == cx.tree.indentation(first)
+        && cx.tree.comments_above(second).next().is_some();
     is_own.then(|| TextRange::new(comment.start(), first))
 }
 
-fn write<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<Write<'a>> {
-    let ((key, value), env) = (call.written()?, Env::default());
-    let mut reads = cx.reads(value, &env);
+fn write<'a>(cx: Context<'a>, call: SparkCall<'a>) -> Option<Write<'a>> {
+    let (key, value) = call.written()?;
+    let mut reads = cx.plan.reads(value);
     // Anything else that looks at the frame may see the columns that earlier steps added.
     let looks_at_frame = |it: &&'a Expr| {
-        cx.source(it) == cx.source(call.receiver)
-            && cx
-                .parent_expr(*it)
-                .is_none_or(|it| cx.column_key(it).is_none() && cx.column_name(it).is_none())
+        same(it, call.receiver)
+            && cx.tree.parent_expr(*it).is_none_or(|it| {
+                cx.plan.column_key(it).is_none() && cx.plan.column_name(it).is_none()
+            })
     };
-    reads.opaque.extend(cx.exprs_in(key).chain(cx.exprs_in(value)).find(looks_at_frame));
-    Some(Write { call, key, value, name: cx.evaluate(key, &env).text()?, reads })
+    reads.opaque.extend(cx.tree.exprs_in(key).chain(cx.tree.exprs_in(value)).find(looks_at_frame));
+    Some(Write { call, name: cx.sema.value(key).text()?, reads })
 }
 
 /// Starts a new group at the first write that repeats a name or needs an earlier one.

@@ -1,14 +1,14 @@
-use crate::rules::Context;
-use crate::spark::Ty;
+use crate::rules::{Context, Findings};
+use crate::spark::stream_reader;
 
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     // A notebook and a demo are there to be watched.
     let name = cx.around.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut formats = cx.calls_to(Ty::StreamReader, "format");
+    let mut formats = cx.plan.calls_to(stream_reader::FORMAT);
     let is_demo = name.contains("demo")
         || name.contains("example")
-        || formats.any(|it| cx.source(it.arguments).contains("socket"));
-    if !cx.program.is_notebook && !is_demo {
-        cx.matches().for_each(|found| cx.report_match(&found, false));
+        || formats.any(|it| cx.plan.storage(it).format().as_deref() == Some("socket"));
+    if !cx.tree.program.is_notebook && !is_demo {
+        cx.matches().for_each(|found| out.report_match(cx, found, false));
     }
 }

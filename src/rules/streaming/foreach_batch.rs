@@ -1,13 +1,12 @@
 use ruff_python_ast::{Expr, Parameters};
-use ruff_text_size::Ranged;
 
-use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::spark::{Ty, Work};
-use crate::syntax::{NodeId, id, string};
+use crate::plan::SparkCall;
+use crate::rules::{Context, Findings};
+use crate::spark::{Kind, Work, stream_writer};
+use crate::syntax::{NodeId, id};
 
-pub fn check(cx: &Context) {
-    for call in cx.calls_to(Ty::StreamWriter, "foreachBatch") {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    for call in cx.plan.calls_to(stream_writer::FOREACH_BATCH) {
         let Some((body, parameters)) = call.argument("func").and_then(|it| callback(cx, it)) else {
             continue;
         };
@@ -16,53 +15,54 @@ pub fn check(cx: &Context) {
         };
         // Code that does more with the batch id than log it may be guarding against a replay.
         let mentions = cx
+            .tree
             .subtree(body)
             .filter_map(|it| it.expr())
             .filter(|it| it.as_name_expr().is_some_and(|it| it.id == batch_id));
         let is_logged = |it: &Expr| {
-            cx.ancestors(id(it)).filter_map(|it| it.expr()?.as_call_expr()).any(|it| {
+            cx.tree.ancestors(id(it)).filter_map(|it| it.expr()?.as_call_expr()).any(|it| {
                 ["print", "log", "info", "debug"]
                     .iter()
-                    .any(|word| cx.source(&*it.func).contains(word))
+                    .any(|word| cx.tree.terms(&*it.func).any(|name| name.contains(word)))
             })
         };
         if let Some(write) = append_in(cx, body, 0).filter(|_| mentions.into_iter().all(is_logged))
         {
             let message = format!(
                 "a batch is replayed after a failure, and {} then appends it twice; merge on a key, or for Delta set `txnAppId`, and `txnVersion` to the batch id",
-                cx.program.place_of(write.name.start())
+                cx.place_of(write.name)
             );
-            cx.report(call.own_range(), message);
+            out.report(call.own_range(), message);
         }
     }
 }
 
-fn callback<'a>(cx: &Context<'a>, function: &'a Expr) -> Option<(NodeId, &'a Parameters)> {
+fn callback<'a>(cx: Context<'a>, function: &'a Expr) -> Option<(NodeId, &'a Parameters)> {
     match function {
         Expr::Lambda(it) => Some((id(it), it.parameters.as_deref()?)),
-        _ => cx.function_defined_as(function).map(|it| (id(it), &*it.parameters)),
+        _ => cx.sema.function_defined_as(function).map(|it| (id(it), &*it.parameters)),
     }
 }
 
 /// An append in a function, or in a helper that it calls.
-fn append_in<'a>(cx: &Context<'a>, function: NodeId, depth: usize) -> Option<SparkCall<'a>> {
-    cx.subtree(function).filter_map(|it| it.expr()).find_map(|expr| match cx.spark_call(expr) {
-        Some(write) if write.member.on == Ty::Writer && write.member.work == Work::Action => {
-            let settings = cx.lineage(expr).take_while(|it| it.member.on == Ty::Writer);
-            let mut values = settings.flat_map(|it| {
-                it.arguments.args.iter().chain(it.arguments.keywords.iter().map(|it| &it.value))
-            });
-            let appends = write.name == "append" || values.any(|it| string(it) == Some("append"));
-            // In a key-value store, an append overwrites its key.
-            let is_harmless = ["txnVersion", "cassandra", "mongo", "redis"]
-                .iter()
-                .any(|it| cx.source(expr).contains(it));
-            (appends && !is_harmless).then_some(write)
+fn append_in<'a>(cx: Context<'a>, function: NodeId, depth: usize) -> Option<SparkCall<'a>> {
+    cx.tree.subtree(function).filter_map(|it| it.expr()).find_map(|expr| {
+        match cx.plan.spark_call(expr) {
+            Some(write) if write.member.on == Kind::Writer && write.member.work == Work::Action => {
+                let sink = cx.plan.storage(write);
+                // In a key-value store, an append overwrites its key.
+                let is_keyed = sink.format().is_some_and(|format| {
+                    ["cassandra", "mongo", "redis"].iter().any(|store| format.contains(store))
+                });
+                (sink.appends() && !is_keyed && !sink.may_set("txnVersion")).then_some(write)
+            }
+            _ => append_in(
+                cx,
+                id(cx
+                    .sema
+                    .function_defined_as(&expr.as_call_expr().filter(|_| depth < 2)?.func)?),
+                depth + 1,
+            ),
         }
-        _ => append_in(
-            cx,
-            id(cx.function_defined_as(&expr.as_call_expr().filter(|_| depth < 2)?.func)?),
-            depth + 1,
-        ),
     })
 }

@@ -1,103 +1,60 @@
-use ruff_python_ast::{CmpOp, Expr};
-use ruff_text_size::Ranged;
+use ruff_python_ast::CmpOp;
 
-use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::spark::Ty;
+use crate::plan::{Column, Op, SparkCall, Step, Watermark};
+use crate::python::Text;
+use crate::rules::{Context, Findings};
+use crate::spark::{Kind, column, frame, func, stream_writer};
 
-pub fn check(cx: &Context) {
-    if !cx.calls.iter().any(starts_stream) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    if !cx.plan.calls.iter().any(SparkCall::starts_stream) {
         return;
     }
-    for call in cx.calls.iter().filter(|it| {
-        it.member.on == Ty::DataFrame
-            && matches!(it.member.name, "groupBy" | "dropDuplicates" | "distinct" | "join")
-    }) {
-        if let Some(message) = is_stream(cx, call.receiver).then(|| fault(cx, *call)).flatten() {
-            cx.report(call.own_range(), message);
+    for &call in &cx.plan.calls {
+        let fault = match call.method {
+            frame::JOIN => unbounded_join,
+            frame::GROUP_BY | frame::DROP_DUPLICATES | frame::DISTINCT => unbounded_keys,
+            _ => continue,
+        };
+        if let Some(message) = cx.plan.is_stream(call.receiver).then(|| fault(cx, call)).flatten() {
+            out.report(call.own_range(), message);
         }
     }
 }
 
-fn starts_stream(call: &SparkCall) -> bool {
-    call.member.on == Ty::StreamReader || call.member.on == Ty::Pipelines && call.name != "read"
+fn unbounded_join<'a>(cx: Context<'a>, join: SparkCall<'a>) -> Option<String> {
+    let other = join.other().filter(|other| cx.plan.is_stream(other))?;
+    let Step::Join { on, .. } = cx.plan.step(join) else { return None };
+    let marks = [join.receiver, other].map(|side| cx.plan.watermark(side));
+    let is_time = |name: &Text| {
+        marks.iter().any(|mark| matches!(mark, Watermark::On(time) if name.may_read(&time.into())))
+    };
+    let may_bound = |part: &Column| match &part.op {
+        Op::Compare(op) => !matches!(op, CmpOp::Eq | CmpOp::NotEq),
+        Op::Method(column::BETWEEN) | Op::Func(func::WINDOW) | Op::Unknown(..) | Op::Sql(_) => true,
+        _ => name_in(part)
+            .is_some_and(|name| is_time(&name) || name.may_read(&func::WINDOW.name().into())),
+    };
+    let unmarked = marks.iter().filter(|mark| matches!(mark, Watermark::Missing)).count();
+    let is_unbounded =
+        !on.is_empty() && (unmarked == 2 || !on.iter().flat_map(Column::parts).any(may_bound));
+    let remedy = match unmarked {
+        0 => "match on the time column of a watermark",
+        _ => "give each side a watermark, and match on its time column",
+    };
+    is_unbounded.then(|| format!("nothing bounds this join of two streams, so Spark keeps every row, or rejects an outer join; {remedy} or a range of it"))
 }
 
-fn is_stream<'a>(cx: &Context<'a>, frame: &'a Expr) -> bool {
-    cx.history(frame).any(|it| starts_stream(&it))
+/// The column that part of a join's `on` names, as a reference or as a shared key.
+fn name_in(part: &Column) -> Option<Text> {
+    part.reference().cloned().or_else(|| part.literal()?.text())
 }
 
-enum Watermark {
-    Missing,
-    /// A later `withColumn` replaced its column.
-    Lost(String),
-    On(String),
-    Unknown,
-}
-
-fn watermark<'a>(cx: &Context<'a>, frame: &'a Expr) -> Watermark {
-    let mut rewritten = Vec::new();
-    for step in cx.history(frame) {
-        match (step.member.name, step.arguments.args.first().and_then(|it| cx.string_value(it))) {
-            ("withWatermark", Some(column)) if rewritten.contains(&column) => {
-                return Watermark::Lost(column);
-            }
-            ("withWatermark", Some(column)) => return Watermark::On(column),
-            ("withWatermark" | "transform", _) => return Watermark::Unknown,
-            ("withColumn", name) => rewritten.extend(name),
-            _ => {}
-        }
-    }
-    Watermark::Missing
-}
-
-fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
-    if call.name == "join" {
-        let other = call.argument("other").filter(|it| is_stream(cx, it))?;
-        let condition = call.argument("on").map(|it| cx.constant(it).unwrap_or(it))?;
-        let compares = |it: &'a Expr| match it {
-            Expr::Compare(it) => it
-                .ops
-                .iter()
-                .any(|it| matches!(it, CmpOp::Lt | CmpOp::LtE | CmpOp::Gt | CmpOp::GtE)),
-            Expr::Name(_) => {
-                cx.ty(it) != Ty::DataFrame
-                    && cx.ty(it) != Ty::Functions
-                    && cx.ty(it) != Ty::Function
-                    && cx.string_value(it).is_none_or(|it| {
-                        it.contains(['<', '>']) || it.to_lowercase().contains("between")
-                    })
-            }
-            _ => {
-                cx.source(it).contains(['<', '>'])
-                    || ["between", "window"]
-                        .iter()
-                        .any(|word| cx.source(it).to_lowercase().contains(word))
-            }
-        };
-        let marks = [call.receiver, other].map(|it| watermark(cx, it));
-        let is_on_time = marks
-            .iter()
-            .any(|it| matches!(it, Watermark::On(column) if cx.source(condition).contains(column)));
-        let is_unmarked = marks.iter().all(|it| matches!(it, Watermark::Missing));
-        let is_unbounded = is_unmarked || !is_on_time && !cx.exprs_in(condition).any(compares);
-        let remedy = match marks.iter().any(|it| matches!(it, Watermark::Missing)) {
-            true => "give each side a watermark, and match on its time column",
-            false => "match on the time column of a watermark",
-        };
-        return is_unbounded.then(|| format!("nothing bounds this join of two streams, so Spark keeps every row, or rejects an outer join; {remedy} or a range of it"));
-    }
-    let keys = cx.source(call.arguments.range());
-    let is_grouping = call.member.name == "groupBy";
-    // These functions manage their own state.
-    let has_own_state = cx.next_call(call.expr).is_some_and(|it| it.name.contains("WithState"));
-    // With no key there is one row of state, and complete mode keeps every group on purpose. It is
-    // the mode of a pipeline's table, and of a notebook's `display`.
-    let mut modes = cx.calls_to(Ty::StreamWriter, "outputMode");
-    let is_complete = modes.any(|it| cx.source(it.own_range()).contains("complete"))
-        || cx.history(call.receiver).any(|it| it.member.on == Ty::Pipelines)
-        || cx.program.is_notebook && !cx.calls.iter().any(|it| it.member.on == Ty::StreamWriter);
-    if has_own_state || is_grouping && (call.arguments.is_empty() || is_complete) {
+fn unbounded_keys<'a>(cx: Context<'a>, call: SparkCall<'a>) -> Option<String> {
+    let is_grouping = call.method == frame::GROUP_BY;
+    let has_own_state =
+        cx.plan.next_call(call.expr).is_some_and(|next| next.method.manages_state());
+    // With no key there is one row of state.
+    if has_own_state || is_grouping && (call.arguments.is_empty() || is_complete(cx, call)) {
         return None;
     }
     let harm = match is_grouping {
@@ -106,35 +63,46 @@ fn fault<'a>(cx: &Context<'a>, call: SparkCall<'a>) -> Option<String> {
         }
         false => "its state grows for as long as the stream runs",
     };
-    match watermark(cx, call.receiver) {
+    match cx.plan.watermark(call.receiver) {
         Watermark::Missing => Some(format!(
             "`{}` on a stream has no watermark, so {harm}; add `withWatermark`, and its time column to the keys",
             call.name
         )),
-        Watermark::Lost(column) => Some(format!(
-            "`{column}` is recomputed after its watermark, so {harm}; put `withWatermark` after that step"
+        Watermark::Lost(time) => Some(format!(
+            "`{time}` is recomputed after its watermark, so {harm}; put `withWatermark` after that step"
         )),
-        Watermark::On(column) => {
-            let are_listed = !call.arguments.is_empty()
-                && cx
-                    .items_of(call)
-                    .is_some_and(|it| it.iter().all(|it| cx.output_name(it).is_some()));
-            let advice = if is_grouping {
-                "group by a `F.window` of it too"
-            } else {
-                "add it, or use `dropDuplicatesWithinWatermark` with a new checkpoint"
+        Watermark::On(time) => {
+            let step = cx.plan.step(call);
+            let keys = step.columns();
+            let is_timeless = |key: &&Column| {
+                let reads = cx.plan.reads_of(key);
+                key.name().is_some()
+                    && ![(&time).into(), func::WINDOW.name().into()]
+                        .iter()
+                        .any(|name| reads.may_read(name))
             };
-            let has_time = keys.contains(&column)
-                || keys.contains("window")
-                || cx
-                    .items_of(call)
-                    .unwrap_or_default()
-                    .iter()
-                    .any(|it| cx.output_name(it).as_ref() == Some(&column));
-            (are_listed && !has_time).then(|| {
-                format!("the keys lack the watermark's column `{column}`, so {harm}; {advice}")
+            let advice = match is_grouping {
+                true => "group by a `F.window` of it too",
+                false => "add it, or use `dropDuplicatesWithinWatermark` with a new checkpoint",
+            };
+            (!keys.is_empty() && keys.iter().all(is_timeless)).then(|| {
+                format!("the keys lack the watermark's column `{time}`, so {harm}; {advice}")
             })
         }
         Watermark::Unknown => None,
     }
+}
+
+/// Complete mode keeps every group on purpose. It is the mode of a pipeline's table, and of a
+/// notebook's `display`.
+fn is_complete<'a>(cx: Context<'a>, grouping: SparkCall<'a>) -> bool {
+    let mut modes = cx
+        .plan
+        .calls_to(stream_writer::OUTPUT_MODE)
+        .flat_map(|call| call.arguments.iter_source_order());
+    modes.any(|mode| {
+        cx.sema.string_value(mode.value()).is_some_and(|mode| mode.eq_ignore_ascii_case("complete"))
+    }) || cx.plan.history(grouping.receiver).any(|step| step.member.on == Kind::Pipelines)
+        || cx.tree.program.is_notebook
+            && !cx.plan.calls.iter().any(|call| call.member.on == Kind::StreamWriter)
 }

@@ -1,14 +1,14 @@
-use ruff_source_file::LineRanges;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
-use crate::rules::Context;
+use crate::rules::{Context, Findings};
 
-pub fn check(cx: &Context) {
-    let transforms = cx.transforms();
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let transforms = cx.plan.transforms();
     for function in transforms.iter().map(|it| it.function) {
-        let lines = cx.text.count_lines(function.range()) as usize + 1;
+        let lines = cx.tree.line_breaks(function.range()) + 1;
         if lines > cx.option("max-function-lines") {
-            cx.report(
+            out.report(
                 &function.name,
                 format!(
                     "`{}` has {lines} lines; split it into steps that can be tested alone",
@@ -17,11 +17,14 @@ pub fn check(cx: &Context) {
             );
         }
     }
-    let lines = cx.text.lines().count();
-    if lines > cx.option("max-file-lines") && !cx.program.is_notebook {
-        cx.report(TextRange::default(), format!("the file has {lines} lines; split it by subject"));
+    let lines = cx.tree.line_count();
+    if lines > cx.option("max-file-lines") && !cx.tree.program.is_notebook {
+        out.report(
+            TextRange::default(),
+            format!("the file has {lines} lines; split it by subject"),
+        );
     } else if transforms.len() > cx.option("max-transforms") {
-        cx.report(
+        out.report(
             TextRange::default(),
             format!("the file has {} transforms; split it by subject", transforms.len()),
         );

@@ -1,46 +1,47 @@
 use itertools::Itertools;
 use ruff_python_ast::Expr;
 
-use crate::edit::{Attempt, require};
-use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::spark::Work;
-use crate::syntax::string;
+use crate::edit::{Attempt, Draft, require};
+use crate::plan::SparkCall;
+use crate::rules::{Context, Findings};
+use crate::spark::{ColumnName, Work, frame};
 
-pub fn check(cx: &Context) {
-    let is_contract = |call: &SparkCall| {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let is_contract = |call: &SparkCall<'a>| {
         call.member.work == Work::Select
-            && !call.arguments.args.iter().any(|it| string(it) == Some("*"))
+            && !cx
+                .plan
+                .step(*call)
+                .columns()
+                .iter()
+                .any(|item| item.reference() == Some(&"*".into()))
     };
-    for transform in cx.transforms() {
+    for transform in cx.plan.transforms() {
         let closes = transform.results.iter().all(|it| {
-            cx.lineage(it)
+            cx.plan
+                .lineage(it)
                 .find(|it| !it.member.work.keeps_columns())
                 .is_none_or(|it| is_contract(&it))
         });
         let opens = transform.results.iter().all(|it| {
-            cx.lineage(it).filter(SparkCall::is_step).last().is_some_and(|it| is_contract(&it))
+            cx.plan.lineage(it).filter(SparkCall::is_step).last().is_some_and(|it| is_contract(&it))
         });
         if !opens && !closes {
             let name = &transform.function.name;
-            cx.propose(name, format!("`{name}` neither opens nor closes with a `select`, so nothing states its schema"), fix(cx, &transform.results));
+            out.propose(name, format!("`{name}` neither opens nor closes with a `select`, so nothing states its schema"), move |fix| close(cx, fix, &transform.results));
         }
     }
 }
 
-fn fix<'a>(cx: &Context<'a>, results: &[&'a Expr]) -> Attempt {
+fn close<'a>(cx: Context<'a>, fix: &mut Draft<'a>, results: &[&'a Expr]) -> Attempt {
     let [result] = results else { return Err("it returns in several places".into()) };
-    let columns = cx.columns_of(result).ok_or("its columns are not in view")?;
-    let is_plain = |it: &String| it.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let columns = cx.plan.schema(result).names().ok_or("its columns are not in view")?;
+    let is_plain =
+        |name: &ColumnName| name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_');
     require(
-        columns.iter().map(|it| it.to_lowercase()).all_unique() && columns.iter().all(is_plain),
+        columns.iter().all_unique() && columns.iter().all(is_plain),
         "its column names repeat or need quoting",
     )?;
     require(result.is_call_expr(), "it returns a variable")?;
-    Ok(cx
-        .append_call(
-            result,
-            &format!("select({})", columns.iter().map(|it| cx.style().quoted(it)).join(", ")),
-        )
-        .into())
+    fix.append_call(result, frame::SELECT, columns.iter().map(|name| cx.quoted(name)).join(", "))
 }

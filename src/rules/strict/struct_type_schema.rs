@@ -1,121 +1,127 @@
 use itertools::Itertools;
-use ruff_python_ast::{Expr, ExprCall, Stmt};
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rules::Context;
-use crate::settings::Version;
-use crate::spark::{Ty, ddl_name};
-use crate::syntax::{Node, id, string};
+use crate::edit::{Attempt, Draft, require};
+use crate::python::Value;
+use crate::rules::{Context, Findings};
+use crate::spark::{DataType, Field, Kind, frame, func, since};
+use crate::syntax::{Node, id};
 
-pub fn check(cx: &Context) {
-    for class in cx.schemas() {
-        let Some(schema) = cx.parent_expr(class) else { continue };
-        let is_nested = cx.call_on(schema).is_some()
-            || cx
-                .ancestors(id(schema))
-                .any(|it| it.expr().is_some_and(|it| constructor(cx, it).is_some()));
-        if let Some(fields) = fields(cx, schema, " ").filter(|it| !is_nested && !it.is_empty()) {
-            cx.propose(
-                class,
-                "a schema of literals is shorter and easier to compare as a DDL string",
-                fix(cx, schema, &fields),
-            );
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    for class in cx.plan.schemas() {
+        let Some(schema) = cx.tree.parent_expr(class) else { continue };
+        let is_constructor = |outer: &Expr| {
+            outer.as_call_expr().is_some_and(|call| cx.sema.kind(&call.func) == Kind::Types)
+        };
+        let is_nested = cx.tree.call_on(schema).is_some()
+            || cx.tree.ancestors(id(schema)).filter_map(Node::expr).any(is_constructor);
+        if is_nested || !cx.tree.exprs_in(schema).all(|part| has_ddl(cx, part)) {
+            continue;
+        }
+        let data_type = cx.sema.value(schema).data_type();
+        if data_type.is_known() && data_type.fields().is_some_and(|fields| !fields.is_empty()) {
+            let message = "a schema of literals is shorter and easier to compare as a DDL string";
+            out.propose(class, message, move |fix| as_ddl(cx, fix, schema, &data_type));
         }
     }
 }
 
-fn constructor<'a>(cx: &Context<'a>, expr: &'a Expr) -> Option<(String, &'a ExprCall)> {
-    let call = expr.as_call_expr().filter(|it| cx.ty(&it.func) == Ty::Types)?;
-    Some((cx.last_name(&call.func)?, call))
-}
-
-/// Each field of a literal `StructType` as DDL, if it has one.
-fn fields<'a>(cx: &Context<'a>, schema: &'a Expr, separator: &str) -> Option<Vec<String>> {
-    if cx
-        .exprs_in(schema)
-        .filter_map(Expr::as_call_expr)
-        .any(|it| crate::syntax::has_unpacking(&it.arguments))
-    {
-        return None;
-    }
-    let fields =
-        constructor(cx, schema)?.1.arguments.find_argument_value("fields", 0)?.as_list_expr()?;
-    let field = |field: &'a Expr| {
-        let (_, call) = constructor(cx, field).filter(|(it, call)| {
-            it == "StructField" && call.arguments.find_argument("metadata", 3).is_none()
-        })?;
-        let argument = |name, position| call.arguments.find_argument_value(name, position);
-        let name = string(argument("name", 0)?)?;
-        let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let name =
-            if is_plain { name.to_string() } else { format!("`{}`", name.replace('`', "``")) };
-        let is_nullable = argument("nullable", 2)
-            .map_or(Some(true), |it| Some(it.as_boolean_literal_expr()?.value))?;
-        Some(format!(
-            "{name}{separator}{}{}",
-            ddl(cx, argument("dataType", 1)?)?,
-            if is_nullable { "" } else { " NOT NULL" }
-        ))
+/// Whether DDL can say all that this part of a schema does, and loses no name of the author's.
+fn has_ddl<'a>(cx: Context<'a>, part: &'a Expr) -> bool {
+    let Expr::Call(call) = part else {
+        return part.is_list_expr()
+            || part.is_literal_expr()
+            || cx.tree.parent_expr(part).is_some_and(Expr::is_attribute_expr)
+            || cx.sema.kind(part) == Kind::Types;
     };
-    fields.iter().map(field).collect()
+    let is_true = |name, position| {
+        call.arguments
+            .find_argument_value(name, position)
+            .is_none_or(|flag| cx.sema.value(flag) == Value::Bool(true))
+    };
+    match cx.sema.last_name(&call.func).as_deref() {
+        _ if cx.sema.kind(&call.func) != Kind::Types => false,
+        Some("StructField") => {
+            let nullable = call.arguments.find_argument_value("nullable", 2);
+            call.arguments.find_argument("metadata", 3).is_none()
+                && nullable.is_none_or(Expr::is_boolean_literal_expr)
+        }
+        Some("ArrayType") => is_true("containsNull", 1),
+        Some("MapType") => is_true("valueContainsNull", 2),
+        Some("NullType") => false,
+        _ => true,
+    }
 }
 
-fn ddl<'a>(cx: &Context<'a>, ty: &'a Expr) -> Option<String> {
-    let (class, call) = constructor(cx, ty)?;
-    let arguments = call.arguments.args.iter().filter(|it| cx.source(it) != "True").collect_vec();
-    let allows_nulls = call.arguments.keywords.iter().all(|it| cx.source(&it.value) == "True");
-    Some(match (class.as_str(), &arguments[..]) {
-        ("StructType", _) => format!("STRUCT<{}>", fields(cx, ty, ": ")?.join(", ")),
-        _ if !allows_nulls => return None,
-        ("ArrayType", [element]) => format!("ARRAY<{}>", ddl(cx, element)?),
-        ("MapType", [key, value]) => format!("MAP<{}, {}>", ddl(cx, key)?, ddl(cx, value)?),
-        ("DecimalType", [Expr::NumberLiteral(precision), Expr::NumberLiteral(scale)]) => {
-            format!("DECIMAL({}, {})", cx.source(precision), cx.source(scale))
+fn field_ddl(fix: &mut Draft, field: &Field, separator: &str) -> Attempt<String> {
+    let name = field.name.as_str();
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let name = if is_plain { name.to_string() } else { format!("`{}`", name.replace('`', "``")) };
+    let constraint = if field.is_nullable { "" } else { " NOT NULL" };
+    Ok(format!("{name}{separator}{}{constraint}", ddl(fix, &field.data_type)?))
+}
+
+fn ddl(fix: &mut Draft, data_type: &DataType) -> Attempt<String> {
+    Ok(match data_type {
+        DataType::Struct(fields) => {
+            let fields: Vec<_> =
+                fields.iter().map(|field| field_ddl(fix, field, ": ")).try_collect()?;
+            format!("STRUCT<{}>", fields.join(", "))
         }
-        // From 3.4, a session can make plain TIMESTAMP mean the type without a time zone.
-        ("TimestampType", []) if cx.targets(Version(3, 4)) => "TIMESTAMP_LTZ".to_string(),
-        (class, []) => ddl_name(&class.strip_suffix("Type")?.to_lowercase())?.to_uppercase(),
-        _ => return None,
+        DataType::Array(item) => format!("ARRAY<{}>", ddl(fix, item)?),
+        DataType::Map(key, value) => format!("MAP<{}, {}>", ddl(fix, key)?, ddl(fix, value)?),
+        DataType::Decimal(precision, scale) => format!("DECIMAL({precision}, {scale})"),
+        DataType::Timestamp if fix.needs("TIMESTAMP_LTZ", since::TIMESTAMP_LTZ).is_ok() => {
+            "TIMESTAMP_LTZ".to_string()
+        }
+        simple => simple.to_string().to_uppercase(),
     })
 }
 
-fn fix<'a>(cx: &Context<'a>, schema: &'a Expr, fields: &[String]) -> Attempt {
+fn as_ddl<'a>(
+    cx: Context<'a>,
+    fix: &mut Draft<'a>,
+    schema: &'a Expr,
+    data_type: &DataType,
+) -> Attempt {
     let is_used_as_ddl = accepts_ddl(cx, schema)
         || cx
+            .sema
             .uses_of(schema)
-            .is_some_and(|uses| !uses.is_empty() && uses.iter().all(|it| accepts_ddl(cx, it)));
+            .is_some_and(|uses| !uses.is_empty() && uses.iter().all(|read| accepts_ddl(cx, read)));
     require(is_used_as_ddl, "some code may need it as an object")?;
-    require(cx.comments_in(schema.range()).is_empty(), "comments describe its fields")?;
-    let whole = cx.style().quoted(&fields.join(", "));
-    let is_assigned = matches!(cx.parent(id(schema)), Some(Node::Stmt(Stmt::Assign(_))));
-    let is_short = cx.layout().fits(&format!("{}{whole}{:16}", cx.indentation(schema.start()), ""));
-    let lines = fields.iter().enumerate().map(|(at, it)| {
-        cx.style().quoted(&if at + 1 < fields.len() { format!("{it}, ") } else { it.clone() })
+    require(cx.tree.comments_in(schema.range()).is_empty(), "comments describe its fields")?;
+    let fields: Vec<_> = data_type
+        .fields()
+        .unwrap_or_default()
+        .iter()
+        .map(|field| field_ddl(fix, field, " "))
+        .try_collect()?;
+    let whole = cx.quoted(fields.join(", "));
+    let is_assigned = matches!(cx.tree.parent(id(schema)), Some(Node::Stmt(Stmt::Assign(_))));
+    let is_short =
+        cx.edit.layout().fits(&format!("{}{whole}{:16}", cx.tree.indentation(schema.start()), ""));
+    let mut lines = fields.iter().enumerate().map(|(at, field)| {
+        cx.quoted(if at + 1 < fields.len() { format!("{field}, ") } else { field.clone() })
     });
-    let edits = match (is_short, is_assigned) {
-        (true, true) => vec![Edit::replace(schema, whole)],
-        (true, false) => cx.redraft_parts(&[(schema.range(), whole)])?,
-        _ => cx.redraft_parts(&[(
-            schema.range(),
-            format!("(\n{}\n)", lines.into_iter().join("\n")),
-        )])?,
-    };
-    Ok(Fix {
-        relies_on_target: fields.iter().any(|it| it.contains("TIMESTAMP_LTZ")),
-        ..Fix::new(edits)
-    })
+    match (is_short, is_assigned) {
+        (true, true) => fix.replace(schema, whole),
+        (true, false) => fix.extend(cx.edit.redraft_parts(&[(schema.range(), whole)])?),
+        _ => fix.extend(
+            cx.edit.redraft_parts(&[(schema.range(), format!("(\n{}\n)", lines.join("\n")))])?,
+        ),
+    }
+    Ok(())
 }
 
-fn accepts_ddl<'a>(cx: &Context<'a>, schema: &'a Expr) -> bool {
-    let Some(call) = cx.parent_expr(schema) else { return false };
-    let argument = match (cx.spark_call(call), cx.function_call(call)) {
-        (Some(it), _) if it.member.name != "to" => it.argument("schema"),
-        (_, Some((it, arguments))) if it.name == "from_json" => {
-            it.signature.argument(arguments, "schema")
-        }
+fn accepts_ddl<'a>(cx: Context<'a>, schema: &'a Expr) -> bool {
+    let Some(outer) = cx.tree.parent_expr(schema) else { return false };
+    let argument = match (cx.plan.spark_call(outer), cx.sema.function_call(outer)) {
+        (Some(call), _) if call.method != frame::TO => call.schema(),
+        (_, Some((func::FROM_JSON, arguments))) => arguments.find_argument_value("schema", 1),
         _ => None,
     };
-    argument.is_some_and(|it| id(it) == id(schema))
+    argument.is_some_and(|given| id(given) == id(schema))
 }

@@ -1,14 +1,15 @@
-use crate::rewrite::Imports;
-use crate::rules::Context;
-use crate::spark::Ty;
+use crate::edit::Imports;
+use crate::rules::{Context, Findings};
+use crate::spark::Kind;
 
-pub fn check(cx: &Context) {
-    let imports = Imports::of(cx, Ty::Functions);
-    let wanted = Some(cx.option::<String>("alias")).filter(|it| !it.is_empty());
-    if let Some((import, alias, fix)) = imports.unify(wanted.as_deref()) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let imports = Imports::of(cx.edit, Kind::Functions);
+    let alias =
+        imports.alias(Some(cx.option::<String>("alias")).filter(|wanted| !wanted.is_empty()));
+    if let Some(&first) = imports.offenders(&alias).first() {
         let message = format!(
             "import the functions module once, as `{alias}`; a second spelling is harder to search for, and bare names hide builtins"
         );
-        cx.propose(import, message, fix);
+        out.propose(first, message, move |fix| imports.qualify(fix, &alias));
     }
 }

@@ -1,94 +1,95 @@
 //! `implicit-join-type` and `right-join`.
 
-use ruff_python_ast::{Expr, OperatorPrecedence as Binds};
+use ruff_python_ast::OperatorPrecedence as Binds;
 use ruff_text_size::Ranged;
 
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::spark::Ty;
-use crate::syntax::{has_unpacking, string, unwind};
+use crate::edit::{Attempt, Draft, Edit, require};
+use crate::plan::{Column, JoinType, Op, SparkCall, Step};
+use crate::rules::{Context, Findings};
+use crate::spark::{Func, Kind, frame};
+use crate::syntax::{has_unpacking, unwind};
 
-pub fn implicit_type(cx: &Context) {
-    cx.matches().for_each(|found| cx.report_match(&found, false));
+pub fn implicit_type<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    cx.matches().for_each(|found| out.report_match(cx, found, true));
     for join in cx
-        .calls_to(Ty::DataFrame, "join")
+        .plan
+        .calls_to(frame::JOIN)
         .filter(|it| cx.option("positional") && !has_unpacking(it.arguments))
     {
         if let [_, _, how] = &join.arguments.args[..] {
-            cx.propose(
-                how,
-                "pass the join type as `how=`",
-                Ok(Edit::insert(cx.outer_range(how).start(), "how=").into()),
-            );
+            out.propose(how, "pass the join type as `how=`", move |fix| {
+                fix.add(Edit::insert(cx.tree.outer_range(how).start(), "how="));
+                Ok(())
+            });
         }
     }
 }
 
-pub fn right(cx: &Context) {
-    for join in cx.calls_to(Ty::DataFrame, "join") {
-        if matches!(cx.join_type(join).as_deref(), Some("right" | "rightouter")) {
-            cx.propose(
+pub fn right<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    for join in cx.plan.calls_to(frame::JOIN) {
+        if cx.plan.join_type(join) == Some(JoinType::Right) {
+            out.propose(
                 join.own_range(),
                 "a right join reads backwards; swap the frames and join left",
-                flip(cx, join),
+                move |fix| flip(cx, fix, join),
             );
         }
     }
 }
 
-fn flip<'a>(cx: &Context<'a>, join: SparkCall<'a>) -> Attempt {
+fn flip<'a>(cx: Context<'a>, fix: &mut Draft<'a>, join: SparkCall<'a>) -> Attempt {
     let (other, how) =
-        join.argument("other").zip(join.argument("how")).ok_or("its arguments are unpacked")?;
+        join.other().zip(join.argument("how")).ok_or("its arguments are unpacked")?;
     require(how.is_string_literal_expr(), "the join type comes from a variable")?;
-    let is_short = |it| unwind(it).count() <= 2 && !cx.source(it).contains('\n');
+    let is_short = |it| unwind(it).count() <= 2 && !cx.tree.quote(it).is_multiline();
     require(
         is_short(join.receiver) && is_short(other),
         "a frame needs a name before the two can swap",
     )?;
     require(
-        cx.is_pure(join.receiver) && cx.is_pure(other),
+        cx.sema.is_pure(join.receiver) && cx.sema.is_pure(other),
         "swapping the frames would reorder their effects",
     )?;
-    let fix = Fix::new([
-        Edit::replace(join.receiver, cx.operand(other, Binds::CallAttribute)),
-        Edit::replace(other, cx.source(join.receiver)),
-        Edit::replace(how.range(), cx.style().quoted("left")),
+    fix.extend([
+        Edit::replace(join.receiver, cx.edit.operand(other, Binds::CallAttribute)),
+        Edit::replace(other, cx.tree.quote(join.receiver).to_string()),
+        Edit::replace(how.range(), cx.quoted("left")),
     ]);
-    // Columns come in another order, which only an explicit list of them hides.
-    let has_star = |call: SparkCall<'a>| {
-        let arguments = cx.exprs_in(call.expr).skip_while(|it| it.start() < call.name.start());
-        let counts_rows =
-            |it: &Expr| cx.parent_expr(it).and_then(|it| cx.called_name(it)) == Some("count");
-        arguments.filter(|it| !counts_rows(it)).filter_map(string).any(|it| it.contains('*'))
+    fix.risk_unless(is_order_hidden(cx, join), "changes the order of the columns");
+    Ok(())
+}
+
+/// After the swap the columns come in another order, which only an explicit list of them hides.
+fn is_order_hidden<'a>(cx: Context<'a>, join: SparkCall<'a>) -> bool {
+    let is_plain = |item: &Column| {
+        !item.parts().any(|part| part.is_star() || matches!(part.op, Op::Unknown(..) | Op::Sql(_)))
     };
-    let is_explicit = |call: SparkCall<'a>| {
-        let is_named = |it| {
-            cx.output_name(it).is_some() && cx.reads(it, &Default::default()).opaque.is_empty()
-        };
-        !has_star(call) && cx.items_of(call).is_some_and(|items| items.iter().all(is_named))
-    };
-    let is_orderless = |agg: SparkCall<'a>| {
-        let is_plain = |item: &'a Expr| {
-            let mut functions = cx.exprs_in(item).filter_map(|it| cx.function_call(it));
-            cx.reads(item, &Default::default()).opaque.is_empty()
-                && item.is_call_expr()
-                && !functions.any(|(it, _)| it.shows_order() || it.name == "expr")
-        };
-        agg.name == "count"
-            || agg.name == "agg" && !has_star(agg) && agg.arguments.args.iter().all(is_plain)
+    let is_listed = |item: &Column| item.name().is_some() && is_plain(item);
+    let is_orderless = |item: &Column| {
+        is_plain(item) && item.literal().is_none() && !item.funcs().any(Func::shows_order)
     };
     // Of two frames with a shared origin, a bound column can mean only the left one's.
-    let rest = cx.exprs_in(cx.chain_end(join.expr)).filter(|it| it.start() > join.expr.end());
-    let has_bound_columns =
-        rest.into_iter().any(|it| !it.is_call_expr() && cx.column_name(it).is_some());
-    let is_hidden = !has_bound_columns
-        && match cx.next_call(join.expr) {
-            Some(next) if next.name == "select" => is_explicit(next),
-            Some(next) if next.member.name == "groupBy" => {
-                is_explicit(next) && cx.next_call(next.expr).is_some_and(is_orderless)
+    let later =
+        std::iter::successors(cx.plan.next_call(join.expr), |call| cx.plan.next_call(call.expr));
+    let next = later.into_iter().find(|call| call.method != frame::GROUP_BY);
+    let rest = cx
+        .tree
+        .exprs_in(cx.plan.chain_end(join.expr))
+        .filter(|part| part.start() > join.expr.end());
+    let is_bound = |part: &Column| matches!(part.op, Op::Bound(..));
+    let has_bound_columns = rest
+        .filter(|part| cx.sema.kind(part) == Kind::Column)
+        .any(|part| cx.plan.column(part).parts().any(is_bound));
+    !has_bound_columns
+        && match next.map(|call| (call, cx.plan.step(call))) {
+            Some((call, Step::Select(items))) => {
+                call.method == frame::SELECT && items.iter().all(is_listed)
+            }
+            Some((call, Step::Aggregate { keys, values })) => {
+                call.member.on == Kind::Grouped
+                    && keys.iter().all(is_listed)
+                    && values.iter().all(is_orderless)
             }
             _ => false,
-        };
-    Ok(fix.risking_all((!is_hidden).then_some("changes the order of the columns")))
+        }
 }

@@ -1,13 +1,13 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use ruff_source_file::LineRanges;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
-use crate::edit::{Edit, Fix};
-use crate::rewrite::wording::words;
-use crate::rules::Context;
+use crate::naming::wording::words;
+use crate::rules::{Context, Findings};
 use crate::source::{Vocabulary, vocabulary};
+use crate::spark::frame;
 use crate::syntax::{id, suites};
 
 static FILLER: Vocabulary = LazyLock::new(|| {
@@ -31,26 +31,32 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("filter", &["where"]),
 ];
 
-pub fn check(cx: &Context) {
-    let statements =
-        cx.calls.iter().map(|it| cx.statement(id(it.expr))).dedup_by(|a, b| id(*a) == id(*b));
-    for stmt in statements.filter(|it| suites(it).next().is_none() && cx.starts_line(it.start())) {
-        let Ok(comment) = cx.comments_above(stmt.start()).exactly_one() else { continue };
-        let text = cx.source(comment)[1..].trim();
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let statements = cx
+        .plan
+        .calls
+        .iter()
+        .map(|it| cx.tree.statement(id(it.expr)))
+        .dedup_by(|a, b| id(*a) == id(*b));
+    for stmt in
+        statements.filter(|it| suites(it).next().is_none() && cx.tree.starts_line(it.start()))
+    {
+        let Ok(comment) = cx.tree.comments_above(stmt.start()).exactly_one() else { continue };
+        let text = cx.tree.comment(comment)[1..].trim();
         // Headings, links, tickets, pragmas and code all have punctuation or digits.
         let is_prose = text.chars().all(|c| c.is_ascii_alphabetic() || " _.".contains(c))
             && text.contains(' ')
             && !text.split(' ').any(|it| it.len() > 1 && !it.contains(char::is_lowercase));
-        let (block, index) = cx.block(stmt);
+        let (block, index) = cx.tree.block(stmt);
         // Above several statements, it is their heading.
         let is_heading = block.get(index + 1).is_some_and(|next| {
-            cx.text.count_lines(TextRange::new(stmt.end(), next.start())) <= 1
-                && !cx.is_commented(next.start())
+            cx.tree.line_breaks(TextRange::new(stmt.end(), next.start())) <= 1
+                && !cx.tree.is_commented(next.start())
         });
-        if !is_prose || is_heading || cx.text.count_lines(stmt.range()) > 2 {
+        if !is_prose || is_heading || cx.tree.line_breaks(stmt.range()) > 2 {
             continue;
         }
-        let code = words(cx.source(stmt));
+        let code = cx.tree.terms(stmt).flat_map(words).collect_vec();
         let is_in_code = |word: &String| {
             let synonyms = SYNONYMS
                 .iter()
@@ -63,17 +69,17 @@ pub fn check(cx: &Context) {
         // Above a transformation that is only shown, a comment is the title of an example.
         let is_title = stmt
             .as_expr_stmt()
-            .and_then(|it| cx.spark_call(&it.value))
-            .is_some_and(|it| it.name == "show" && it.receiver.is_call_expr());
+            .and_then(|it| cx.plan.spark_call(&it.value))
+            .is_some_and(|it| it.method == frame::SHOW && it.receiver.is_call_expr());
         if !is_title && !telling.is_empty() && telling.iter().all(is_in_code) {
-            let fix = Fix {
-                deletes_comment: true,
-                ..Edit::delete(cx.text.full_line_range(comment.start())).into()
-            };
-            cx.propose(
+            out.propose(
                 comment,
                 "this comment only repeats the code below it; say why, or delete it",
-                Ok(fix.risking("deletes the comment")),
+                move |fix| {
+                    fix.delete_comment(cx.tree.full_lines(comment));
+                    fix.risk("deletes the comment");
+                    Ok(())
+                },
             );
         }
     }

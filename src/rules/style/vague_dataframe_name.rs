@@ -1,35 +1,47 @@
+use std::rc::Rc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::edit::{Attempt, require};
-use crate::rewrite::stages::{Fit, Name, Namer};
-use crate::rules::Context;
-use crate::semantic::{Binding, MODULE, Origin, Symbol};
-use crate::spark::Ty;
+use crate::edit::{Attempt, Draft, Sharing, require};
+use crate::naming::stages::{Fit, Name, Namer};
+use crate::python::{Binding, MODULE, Origin, Symbol};
+use crate::rules::{Context, Findings};
+use crate::spark::Kind;
 
-pub fn check(cx: &Context) {
-    let vague = cx.scopes.symbols.iter().filter(|it| is_vague(it.name)).collect_vec();
+/// Each fix looks at its whole series, which a generated file could make slow.
+const MAX_SERIES: usize = 50;
+
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
+    let vague = cx.sema.scopes.symbols.iter().filter(|it| is_vague(it.name)).collect_vec();
     // Renaming only some of `df1` to `df4` would be worse than renaming none.
     let is_numbered = |symbol: &Symbol| symbol.name.ends_with(char::is_numeric);
     let series = vague.iter().filter(|it| is_numbered(it)).into_group_map_by(|it| it.scope);
-    let mut is_nameable = FxHashMap::default();
+    let series: FxHashMap<_, Rc<[&Symbol]>> = series
+        .into_iter()
+        .map(|(scope, members)| (scope, members.into_iter().copied().collect()))
+        .collect();
     for &symbol in &vague {
-        let first = &cx.scopes.bindings[symbol.bindings[0]];
+        let first = &cx.sema.scopes.bindings[symbol.bindings[0]];
         if let Origin::Value(value) = first.origin
-            && cx.ty(value) == Ty::DataFrame
-            && !(symbol.scope == MODULE && cx.is_only_inspected(value))
+            && cx.sema.kind(value) == Kind::DataFrame
+            && !(symbol.scope == MODULE && cx.plan.is_only_inspected(value))
         {
-            let all_have_names = || series[&symbol.scope].iter().all(|it| name(cx, it).is_ok());
-            let fix = name(cx, symbol).and_then(|name| {
+            let others = series
+                .get(&symbol.scope)
+                .filter(|_| is_numbered(symbol))
+                .cloned()
+                .unwrap_or_default();
+            let message = format!("`{}` does not say what the frame holds", symbol.name);
+            out.propose(cx.tree.node(first.node), message, move |fix| {
+                let own = name(cx, fix, symbol)?;
                 require(
-                    !is_numbered(symbol)
-                        || *is_nameable.entry(symbol.scope).or_insert_with(all_have_names),
+                    others.len() <= MAX_SERIES
+                        && others.iter().all(|other| name(cx, fix, other).is_ok()),
                     "another frame of its numbered series has no better name",
                 )?;
-                cx.rename(symbol, vec![name])
+                fix.rename(symbol, own)
             });
-            let message = format!("`{}` does not say what the frame holds", symbol.name);
-            cx.propose(cx.node(first.node), message, fix);
         }
     }
 }
@@ -44,24 +56,29 @@ fn is_vague(name: &str) -> bool {
         )
 }
 
-fn name<'a>(cx: &Context<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
+fn name<'a>(cx: Context<'a>, fix: &Draft<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
     let Ok(&Binding { origin: Origin::Value(value), .. }) =
-        cx.scopes.bindings_of(symbol).exactly_one()
+        cx.sema.scopes.bindings_of(symbol).exactly_one()
     else {
         return Err("it holds different frames at different times".into());
     };
-    let chain = cx.spark_call(value).filter(|it| it.is_step()).map(|it| cx.chain_ending_in(it));
+    let chain =
+        cx.plan.spark_call(value).filter(|it| it.is_step()).map(|it| cx.plan.chain_ending_in(it));
     // `rows2_df` is as numbered as `df2`, and `filtered_df` says no more.
     let says_more = |name: &str| {
-        !name.trim_end_matches("_df").ends_with(char::is_numeric) && cx.is_free(name, symbol.scope)
+        !name.trim_end_matches("_df").ends_with(char::is_numeric)
+            && fix.is_free(name, symbol.scope, Sharing::default())
     };
     let fits = |name: &Name| (name.fit == Fit::Telling || !name.is_bare) && says_more(&name.text);
     let name = match &chain {
-        Some(chain) => Namer::of(cx, chain).name(0..chain.steps.len(), fits).map(|it| it.text),
+        Some(chain) => {
+            Namer::of(cx.naming, chain).name(0..chain.steps.len(), fits).map(|it| it.text)
+        }
         // `sales_df` beside `sales` would seem to be the same rows.
         None => cx
+            .naming
             .subject_of(value)
-            .filter(|it| cx.is_free(it, symbol.scope))
+            .filter(|it| fix.is_free(it, symbol.scope, Sharing::default()))
             .map(|it| format!("{it}_df"))
             .filter(|it| says_more(it)),
     };

@@ -1,101 +1,110 @@
 //! A loop of renames as one call.
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, OperatorPrecedence as Binds, Stmt, StmtFor};
+use ruff_python_ast::OperatorPrecedence as Binds;
+use ruff_python_ast::{Expr, Stmt, StmtFor};
 use ruff_text_size::Ranged;
 
-use super::{RISK, is_exact};
-use crate::edit::{Attempt, Fix, require};
+use super::{RISK, is_exact, renames_in_order};
+use crate::edit::{Attempt, Draft, require};
+use crate::plan::{Listing, SparkCall};
+use crate::python::{Env, Value};
 use crate::rules::Context;
-use crate::semantic::{Env, SparkCall, Value};
-use crate::spark::since;
-use crate::syntax::{MethodCall, id, string, unwind};
+use crate::spark::frame;
+use crate::syntax::{MethodCall, id, same, string, unwind};
 
-pub fn fix<'a>(cx: &Context<'a>, each: &'a StmtFor, call: SparkCall<'a>) -> Attempt {
-    let (old, new) =
-        call.argument("existing").zip(call.argument("new")).ok_or("its arguments are unpacked")?;
+pub fn fix<'a>(
+    cx: Context<'a>,
+    fix: &mut Draft<'a>,
+    each: &'a StmtFor,
+    call: SparkCall<'a>,
+) -> Attempt {
+    let (old, new) = call.renamed().ok_or("its arguments are unpacked")?;
     let (body, filter) = match &each.body[..] {
         [Stmt::If(it)] if it.elif_else_clauses.is_empty() => {
-            (&it.body[..], format!(" if {}", cx.operand(&it.test, Binds::Or)))
+            (&it.body[..], format!(" if {}", cx.edit.operand(&it.test, Binds::Or)))
         }
         body => (body, String::new()),
     };
-    let is_watched = !cx.exprs_in(each).all(|it| cx.is_pure_call(it))
-        && cx.scopes.symbol(call.receiver).is_some_and(|it| cx.is_captured(it));
+    let is_watched = !cx.tree.exprs_in(each).all(|it| cx.sema.is_pure_call(it))
+        && cx.sema.scopes.symbol(call.receiver).is_some_and(|it| cx.sema.is_captured(it));
     require(
-        matches!(body, [only] if id(only) == id(cx.statement(id(old))))
+        matches!(body, [only] if id(only) == id(cx.tree.statement(id(old))))
             && each.orelse.is_empty()
             && !each.is_async,
         "the loop does other work too",
     )?;
     require(
-        !cx.is_in_class_body(id(each)) && cx.guarded_range(id(each)).is_none() && !is_watched,
+        !cx.sema.is_in_class_body(id(each))
+            && cx.sema.guarded_range(id(each)).is_none()
+            && !is_watched,
         "other code could see the frame half renamed",
     )?;
     require(
-        cx.fits_comprehension(each),
+        cx.sema.fits_comprehension(each),
         "its variable is read afterwards, or its body needs the function's scope",
     )?;
-    cx.own_line(cx.statement(id(each)))?;
+    cx.edit.own_line(cx.tree.statement(id(each)))?;
 
-    let (frame, target, items) =
-        (cx.source(call.receiver), cx.source(&*each.target), cx.operand(&each.iter, Binds::Or));
-    let (old_text, new_text) = (cx.source(old), cx.source(new));
-    let is_every_column =
-        filter.is_empty() && items == format!("{frame}.columns") && old_text == target;
-    let is_mapping = MethodCall::of(&each.iter).filter(|it| {
-        it.name == "items"
-            && it.arguments.is_empty()
-            && target.trim_matches(['(', ')']).starts_with(&format!("{old_text},"))
+    let (frame, target, items) = (
+        cx.tree.quote(call.receiver),
+        cx.tree.quote(&*each.target),
+        cx.edit.operand(&each.iter, Binds::Or),
+    );
+    let (old_text, new_text) = (cx.tree.quote(old), cx.tree.quote(new));
+    let is_every_column = filter.is_empty()
+        && same(old, &each.target)
+        && matches!(cx.plan.schema_listing(&each.iter), Some((own, Listing::Names)) if same(own, call.receiver));
+    let pair = each.target.as_tuple_expr().map_or(&[][..], |names| &names.elts);
+    let mapping = MethodCall::of(&each.iter).filter(|view| {
+        view.name == "items"
+            && view.arguments.is_empty()
+            && pair.first().is_some_and(|key| same(key, old))
     });
-    let (rewritten, risk) = if is_every_column {
-        let risk = (!settles(cx, new, target)).then_some(
+    let rewritten = if is_every_column {
+        fix.risk_unless(
+            settles(new, &each.target),
             "assumes that no new name equals an old one that comes later, in any letter case",
         );
-        (format!("toDF(*[{new_text} for {target} in {items}])"), risk)
+        fix.call(frame::TO_DF, format!("*[{new_text} for {target} in {items}]"))?
     } else {
-        require(cx.targets(since::WITH_COLUMNS_RENAMED), "`withColumnsRenamed` needs Spark 3.4")?;
-        let pair = |item: Value| {
-            let mut env = Env::within(each.range());
+        let method = fix.method(frame::WITH_COLUMNS_RENAMED)?;
+        let names = |item: Value| {
+            let mut env = Env::within(each.range(), 0);
             env.assign(&each.target, item);
-            cx.evaluate(old, &env).text()?.literal().zip(cx.evaluate(new, &env).text()?.literal())
+            let name = |given| cx.sema.evaluate(given, &env).text()?.column_name();
+            name(old).zip(name(new))
         };
         let known = cx
-            .evaluate(&each.iter, &Env::default())
+            .sema
+            .value(&each.iter)
             .into_items()
-            .and_then(|it| it.into_iter().map(pair).collect::<Option<Vec<_>>>());
+            .and_then(|items| items.into_iter().map(names).collect::<Option<Vec<_>>>());
         let is_exact = match known {
-            Some(names) => is_exact(cx, &names, None)?,
-            None => cx.targets(since::RENAMES_IN_ORDER) && is_mapping.is_some(),
+            Some(names) => is_exact(fix, &names, None)?,
+            None => mapping.is_some() && renames_in_order(fix),
         };
-        let mapping = match is_mapping {
-            Some(it)
-                if filter.is_empty()
-                    && target.trim_matches(['(', ')']) == format!("{old_text}, {new_text}")
-                    && cx.constant(it.receiver).is_some_and(Expr::is_dict_expr) =>
-            {
-                cx.source(it.receiver).to_string()
-            }
-            _ => format!("{{{old_text}: {new_text} for {target} in {items}{filter}}}"),
-        };
-        (format!("withColumnsRenamed({mapping})"), (!is_exact).then_some(RISK))
+        fix.risk_unless(is_exact, RISK);
+        let is_whole = filter.is_empty() && matches!(pair, [_, value] if same(value, new));
+        match mapping
+            .filter(|view| is_whole && matches!(cx.sema.value(view.receiver), Value::Mapping(_)))
+        {
+            Some(view) => format!("{method}({})", cx.tree.quote(view.receiver)),
+            None => format!("{method}({{{old_text}: {new_text} for {target} in {items}{filter}}})"),
+        }
     };
-    let range = each.range().cover(cx.logical_line(old.start()));
-    let draft = format!(
-        "{}{frame} = {frame}.{rewritten}",
-        cx.loose_comments(range, &[each.iter.range(), new.range()])
+    let range = each.range().cover(cx.tree.logical_line(old.start()));
+    let comments = cx.edit.loose_comments(range, &[each.iter.range(), new.range()]);
+    fix.add(cx.edit.redraft(range, format!("{comments}{frame} = {frame}.{rewritten}")));
+    fix.risk_unless(
+        call.receiver.is_name_expr(),
+        format!("assumes that nothing reads or reacts to `{frame}` until the loop ends"),
     );
-    let fix = Fix { relies_on_target: !is_every_column, ..cx.redraft(range, draft).into() }
-        .risking_all(risk);
-    Ok(fix.risking_all(
-        (!call.receiver.is_name_expr()).then(|| {
-            format!("assumes that nothing reads or reacts to `{frame}` until the loop ends")
-        }),
-    ))
+    Ok(())
 }
 
 /// Whether a new name ignores the old one's case, and would not change if it were renamed again.
-fn settles(cx: &Context, new: &Expr, variable: &str) -> bool {
+fn settles(new: &Expr, variable: &Expr) -> bool {
     let calls = unwind(new).map_while(MethodCall::of).collect_vec();
     let swaps = calls
         .iter()
@@ -115,7 +124,7 @@ fn settles(cx: &Context, new: &Expr, variable: &str) -> bool {
             && !(strips && to.is_empty() && !swaps.iter().any(|(it, _)| *it == " "))
             && swaps.iter().all(|(it, _)| it != to)
     };
-    calls.last().is_some_and(|it| cx.source(it.receiver) == variable)
+    calls.last().is_some_and(|it| same(it.receiver, variable))
         && calls.iter().any(|it| it.name == "lower")
         && calls.iter().all(|it| {
             it.name == "replace"

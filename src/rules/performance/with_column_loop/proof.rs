@@ -4,15 +4,17 @@
 //! unknown ones. Each write is then checked against those before it.
 
 use itertools::Itertools;
+use ruff_python_ast::helpers::map_callable;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
+use super::parts::{Form, Loop, Write};
 use super::repeats::own_columns_are_apart;
-use super::shape::{Form, Loop, is_store};
 use crate::edit::{Attempt, require};
+use crate::plan::{Column, Read, Reads};
+use crate::python::{Env, Text, Unknown, Value};
 use crate::rules::Context;
-use crate::semantic::{Env, Reads, Text, Value};
-use crate::spark::Ty;
+use crate::spark::{ColumnName, Kind};
 use crate::syntax::{MethodCall, Node, id};
 
 #[derive(Default)]
@@ -25,7 +27,7 @@ pub struct Proof<'a> {
     /// At least one write runs.
     pub always_writes: bool,
     /// The names written, if they are all known.
-    pub names: Option<Vec<String>>,
+    pub names: Option<Vec<ColumnName>>,
     /// Every write replaces the column that it reads.
     pub is_in_place: bool,
 }
@@ -34,20 +36,20 @@ pub struct Step<'a> {
     iteration: usize,
     write: usize,
     pub key: Text,
+    pub value: Column,
     pub reads: Reads<'a>,
 }
 
 impl Step<'_> {
     pub fn reads_itself(&self) -> bool {
-        self.reads.columns.iter().any(|(name, _)| *name == self.key)
+        self.reads.columns.iter().any(|read| read.name == self.key)
     }
 }
 
-pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
-    let known = cx.evaluate(each.iterable, &Env::default()).into_items();
+pub fn prove<'a>(cx: Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
+    let known = cx.sema.value(each.iterable).into_items();
     let is_known = known.is_some();
-    let items =
-        known.unwrap_or_else(|| vec![Value::Unknown("#0".into()), Value::Unknown("#1".into())]);
+    let items = known.unwrap_or_else(|| vec![Unknown::Item(0).into(), Unknown::Item(1).into()]);
     let envs = items
         .into_iter()
         .enumerate()
@@ -57,12 +59,17 @@ pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
     for ((iteration, env), (write, it)) in
         envs.iter().enumerate().cartesian_product(each.writes.iter().enumerate())
     {
-        let key = cx.evaluate(it.key, env).text().ok_or("a column's name is not a string")?;
-        steps.push(Step { iteration, write, key, reads: cx.reads(it.value, env) });
+        let key = cx.sema.evaluate(it.key, env).text().ok_or("a column's name is not a string")?;
+        let value = cx.plan.column_in(it.value, env);
+        steps.push(Step { iteration, write, key, reads: cx.plan.reads_of(&value), value });
     }
     require(!steps.is_empty(), "the loop never runs")?;
     if let Some(function) = steps.iter().find_map(|step| step.reads.barrier) {
-        return Err(format!("`{function}` gives other values when it shares a projection").into());
+        return Err(format!(
+            "`{}` gives other values when it shares a projection",
+            function.name()
+        )
+        .into());
     }
     require(
         steps.iter().flat_map(|it| &it.reads.windows).all_equal(),
@@ -70,17 +77,19 @@ pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
     )?;
 
     let skips = cx
+        .tree
         .nodes_in(each.body(cx))
         .any(|it| matches!(it.stmt(), Some(Stmt::Continue(_) | Stmt::Break(_))));
-    let is_direct = |write: &super::shape::Write| {
+    let is_direct = |write: &Write| {
         matches!(each.form, Form::Reduce { .. })
             || cx
-                .parent(id(cx.statement(id(write.key))))
+                .tree
+                .parent(id(cx.tree.statement(id(write.key))))
                 .is_some_and(|it| it.id() == each.node.id())
     };
     let mut proof = Proof {
         always_writes: is_known && !skips && each.writes.iter().any(is_direct),
-        names: steps.iter().map(|step| step.key.literal()).collect(),
+        names: steps.iter().map(|step| step.key.column_name()).collect(),
         is_in_place: steps.iter().all(Step::reads_itself),
         is_fold: envs.len() > 1 && steps.iter().map(|step| &step.key).all_equal(),
         ..Proof::default()
@@ -99,8 +108,7 @@ pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
         .unique_by(|it| id(**it))
         .take(2)
     {
-        let name =
-            cx.source(ruff_python_ast::helpers::map_callable(part)).split_whitespace().join(" ");
+        let name = cx.tree.quote(map_callable(part)).flattened();
         proof
             .assumptions
             .push(format!("assumes that `{name}` reads no column that the loop writes"));
@@ -109,26 +117,18 @@ pub fn prove<'a>(cx: &Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
     Ok(proof)
 }
 
-fn iteration<'a>(cx: &Context<'a>, each: &Loop<'a>, index: usize, item: Value) -> Env<'a> {
-    let mut env = Env::within(each.node.range());
+fn iteration<'a>(cx: Context<'a>, each: &Loop<'a>, index: usize, item: Value) -> Env<'a> {
+    let mut env = Env::within(each.node.range(), index);
     match each.form {
-        Form::For(it) => env.assign(&it.target, item),
-        Form::Reduce { item: name, .. } => env.set(name, item),
+        Form::For(stmt) => env.assign(&stmt.target, item),
+        Form::Reduce { step, item: name, .. } => env.pass(step, name, item),
     }
-    // A variable that the body assigns in several ways may differ from one iteration to the next.
-    let stores = cx.nodes_in(each.body(cx)).filter_map(Node::expr).filter(|it| is_store(it));
-    for symbol in stores.filter_map(|it| cx.scopes.symbol(it)) {
-        let reads = symbol.reads.iter().filter(|it| each.body(cx).contains(it.start()));
-        if reads.into_iter().any(|read| cx.constant(read).is_none()) {
-            env.set(symbol.name, Value::Unknown(format!("{} #{index}", symbol.name)));
-        }
-    }
-    each.writes.iter().for_each(|write| env.note_string(cx.evaluate(write.key, &env)));
+    each.writes.iter().for_each(|write| env.note_string(cx.sema.evaluate(write.key, &env)));
     env
 }
 
 fn independence<'a>(
-    cx: &Context<'a>,
+    cx: Context<'a>,
     each: &Loop<'a>,
     envs: &[Env<'a>],
     steps: &[Step<'a>],
@@ -137,9 +137,9 @@ fn independence<'a>(
 ) -> Attempt<()> {
     const DEPENDS: &str = "a step reads a column that an earlier one wrote";
     let follows_write = |at: &&Expr| {
-        each.writes
-            .iter()
-            .any(|it| it.call.expr.end() < at.start() && !cx.are_alternatives(it.call.expr, at))
+        each.writes.iter().any(|it| {
+            it.call.expr.end() < at.start() && !cx.sema.are_alternatives(it.call.expr, at)
+        })
     };
     require(
         !each.lookups.iter().any(follows_write),
@@ -152,12 +152,18 @@ fn independence<'a>(
         let lookups = each
             .lookups
             .iter()
-            .filter_map(|it| Some((cx.evaluate(it, &envs[later.iteration]).text()?, *it)))
+            .filter_map(|site| {
+                Some(Read {
+                    name: cx.sema.evaluate(site, &envs[later.iteration]).text()?,
+                    site,
+                    is_whole: false,
+                })
+            })
             .collect_vec();
         for earlier in &steps[..index] {
             let there = each.writes[earlier.write].call.expr;
             let is_same_turn = earlier.iteration == later.iteration;
-            if is_same_turn && cx.are_alternatives(there, here) {
+            if is_same_turn && cx.sema.are_alternatives(there, here) {
                 continue;
             }
             let is_own = |name: &Text| are_apart && !is_same_turn && *name == later.key;
@@ -167,7 +173,7 @@ fn independence<'a>(
                 may_repeat = true;
             }
             let looked_up = lookups.iter().filter(|_| !is_same_turn);
-            for (name, site) in later.reads.columns.iter().chain(looked_up) {
+            for read @ Read { name, site, .. } in later.reads.columns.iter().chain(looked_up) {
                 if is_own(name) || !name.may_read(&earlier.key) {
                     continue;
                 }
@@ -177,12 +183,12 @@ fn independence<'a>(
                         && earlier.reads.windows.is_empty()
                         && later.reads.windows.is_empty();
                     let is_once =
-                        later.reads.columns.iter().filter(|(it, _)| it == name).count() <= 2;
+                        later.reads.columns.iter().filter(|other| other.name == *name).count() <= 2;
                     require(
                         is_plain
                             && is_once
-                            && cx.shares_block(cx.statement(id(there)), here)
-                            && can_forward(cx, site, here),
+                            && cx.sema.shares_block(cx.tree.statement(id(there)), here)
+                            && can_forward(cx, read, here),
                         DEPENDS,
                     )?;
                     proof.forwarded.push(site);
@@ -203,7 +209,7 @@ fn independence<'a>(
         forwards.iter().unique().counts_by(|(site, _)| site).values().all(|it| *it == envs.len()),
         DEPENDS,
     )?;
-    let list = cx.source(each.iterable).split_whitespace().join(" ");
+    let list = cx.tree.quote(each.iterable).flattened();
     let list = if list.len() > 40 { "the list".to_string() } else { format!("`{list}`") };
     if may_repeat {
         proof
@@ -219,7 +225,7 @@ fn independence<'a>(
 }
 
 fn fold<'a>(
-    cx: &Context<'a>,
+    cx: Context<'a>,
     each: &Loop<'a>,
     steps: &[Step<'a>],
     proof: &mut Proof<'a>,
@@ -227,30 +233,40 @@ fn fold<'a>(
     const DEPENDS: &str = "each iteration builds on the column that the last one wrote";
     require(each.lookups.is_empty() && matches!(each.form, Form::For(_)), DEPENDS)?;
     let is_fixed = |key: &'a Expr| {
-        cx.exprs_in(key)
-            .all(|it| !matches!(it, Expr::Subscript(_) | Expr::Attribute(_) | Expr::Call(_)))
+        cx.sema.value(key).is_known()
+            || cx.tree.exprs_in(key).all(|part| {
+                !matches!(part, Expr::Subscript(_) | Expr::Attribute(_) | Expr::Call(_))
+            })
     };
-    let is_plain = !steps[0].key.to_string().contains(['.', '`']);
+    let is_plain = !steps[0].key.known_parts("").contains(['.', '`']);
     require(is_plain && each.writes.iter().all(|it| is_fixed(it.key)), DEPENDS)?;
     for step in steps {
         let (own, others): (Vec<_>, Vec<_>) =
-            step.reads.columns.iter().partition(|(name, _)| *name == step.key);
+            step.reads.columns.iter().partition(|read| read.name == step.key);
         // Reading it twice would double the expression with every iteration.
-        let [(_, site)] = own[..] else { return Err(DEPENDS.into()) };
+        let [read] = own[..] else { return Err(DEPENDS.into()) };
         require(
             step.reads.windows.is_empty()
-                && can_forward(cx, site, each.writes[step.write].call.expr),
+                && can_forward(cx, read, each.writes[step.write].call.expr),
             DEPENDS,
         )?;
-        proof.forwarded.push(site);
-        if others.iter().any(|(name, _)| name.may_read(&step.key)) {
+        proof.forwarded.push(read.site);
+        if others.iter().any(|other| other.name.may_read(&step.key)) {
             proof.assumptions.push(
                 "assumes that the other columns that it reads are not the one that it writes"
                     .into(),
             );
         }
     }
-    if !proof.always_writes {
+    let has_column = || {
+        let names = each
+            .first_value(cx)
+            .and_then(|frame| cx.plan.schema(frame).names())
+            .unwrap_or_default();
+        let namesakes = names.iter().map(Text::from).filter(|name| name.may_equal(&steps[0].key));
+        namesakes.eq([steps[0].key.clone()])
+    };
+    if !proof.always_writes && !has_column() {
         proof
             .assumptions
             .push("assumes that the column exists even when the loop writes nothing".into());
@@ -259,54 +275,60 @@ fn fold<'a>(
 }
 
 /// Whether a read is written in the call itself, in a form that a Column can replace.
-fn can_forward<'a>(cx: &Context<'a>, site: &'a Expr, call: &'a Expr) -> bool {
-    let is_sql = cx.function_call(site).is_some_and(|(it, _)| !it.is_col());
-    let is_bound = cx.ty(site) == Ty::Column && !site.is_call_expr();
+fn can_forward<'a>(
+    cx: Context<'a>,
+    &Read { site, is_whole, .. }: &Read<'a>,
+    call: &'a Expr,
+) -> bool {
+    let is_bound = cx.sema.kind(site) == Kind::Column && !site.is_call_expr();
     // In one chain, `df[name]` is the column as it was before the statement.
     let is_first_call = MethodCall::of(call).is_some_and(|it| !it.receiver.is_call_expr());
-    let is_list =
-        cx.ty(site) == Ty::Collection || cx.parent_expr(site).is_some_and(Expr::is_starred_expr);
+    let is_list = cx.sema.kind(site) == Kind::Collection
+        || cx.tree.parent_expr(site).is_some_and(Expr::is_starred_expr);
     let is_in_call =
         MethodCall::of(call).is_some_and(|it| it.arguments.range().contains_range(site.range()));
-    let takes_column = cx.ty(site) == Ty::Column
+    let takes_column = cx.sema.kind(site) == Kind::Column
         || cx
+            .tree
             .parent_expr(site)
-            .and_then(|it| cx.function_call(it))
+            .and_then(|it| cx.sema.function_call(it))
             .is_some_and(|(_, it)| it.args.first().is_some_and(|it| id(it) == id(site)));
-    let is_named = cx.outer_columns(site).any(|it| cx.is_struct(it));
-    is_in_call && !is_named && takes_column && !is_sql && !is_list && (!is_bound || is_first_call)
+    let is_named = cx.plan.outer_columns(site).any(|it| cx.plan.is_struct(it));
+    is_in_call && !is_named && takes_column && is_whole && !is_list && (!is_bound || is_first_call)
 }
 
 /// What could see the frame while it is half updated.
-fn surroundings<'a>(cx: &Context<'a>, each: &Loop<'a>, proof: &mut Proof<'a>) -> Attempt<()> {
+fn surroundings<'a>(cx: Context<'a>, each: &Loop<'a>, proof: &mut Proof<'a>) -> Attempt<()> {
     let Form::For(_) = each.form else { return Ok(()) };
-    let Some(symbol) = cx.scopes.symbol(each.frame) else {
-        let frame = cx.source(each.frame);
+    let Some(symbol) = cx.sema.scopes.symbol(each.frame) else {
+        let frame = cx.tree.quote(each.frame);
         proof
             .assumptions
             .push(format!("assumes that nothing reads or reacts to `{frame}` until the loop ends"));
         return Ok(());
     };
-    let scope = cx.scopes.scope_of(each.node.id());
-    require(!cx.is_in_class_body(each.node.id()), "the loop is in a class body")?;
-    require(!cx.is_inspected(scope), "the code looks its variables up by name")?;
+    let scope = cx.sema.scopes.scope_of(each.node.id());
+    require(!cx.sema.is_in_class_body(each.node.id()), "the loop is in a class body")?;
+    require(!cx.sema.is_inspected(scope), "the code looks its variables up by name")?;
     let is_pure = cx
-        .exprs_in(each.node.stmt().unwrap_or(cx.statement(each.node.id())))
-        .all(|it| cx.is_pure_call(it) && !it.is_yield_expr());
+        .tree
+        .exprs_in(each.node.stmt().unwrap_or(cx.tree.statement(each.node.id())))
+        .all(|it| cx.sema.is_pure_call(it) && !it.is_yield_expr());
 
-    if symbol.scope != scope || cx.is_captured(symbol) && !is_pure {
+    if symbol.scope != scope || cx.sema.is_captured(symbol) && !is_pure {
         proof.assumptions.push(format!(
             "assumes that no other function reads `{}` until the loop ends",
             symbol.name
         ));
     }
-    if let Some(guarded) = cx.guarded_range(each.node.id()) {
-        let is_retried = cx.loop_around(each.node.id()).is_some();
-        let mut statements = cx.nodes_in(each.body(cx)).filter_map(Node::stmt);
+    if let Some(guarded) = cx.sema.guarded_range(each.node.id()) {
+        let is_retried = cx.sema.loop_around(each.node.id()).is_some();
+        let mut statements = cx.tree.nodes_in(each.body(cx)).filter_map(Node::stmt);
         let only_writes = statements.all(|it| {
-            it.is_if_stmt() || each.writes.iter().any(|write| cx.contains(id(it), id(write.key)))
+            it.is_if_stmt()
+                || each.writes.iter().any(|write| cx.tree.contains(id(it), id(write.key)))
         });
-        if !is_pure || !only_writes || is_retried || cx.is_read_outside(symbol, guarded) {
+        if !is_pure || !only_writes || is_retried || cx.sema.is_read_outside(symbol, guarded) {
             proof
                 .assumptions
                 .push("assumes that no step raises an error that is then caught".to_string());

@@ -2,35 +2,38 @@ mod labels;
 mod naming;
 
 use itertools::Itertools;
-use ruff_python_ast::{Arguments, Expr, Operator, OperatorPrecedence as Binds, UnaryOp};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::OperatorPrecedence as Binds;
+use ruff_python_ast::{Arguments, Expr, Operator, UnaryOp};
+use ruff_text_size::Ranged;
+use ruff_text_size::{TextRange, TextSize};
 
-use crate::edit::{Attempt, Edit, Fix, require};
-use crate::rewrite::needed_binding;
-use crate::rules::Context;
-use crate::spark::Ty;
-use crate::syntax::{Node, id};
-use labels::{Label, Named};
+use crate::edit::{Attempt, Draft, Edit, needed_binding, require};
+use crate::rules::{Context, Findings};
+use crate::spark::Kind;
+use crate::syntax::{Node, id, same, shape};
+use labels::Label;
 
 /// A wall of names is no better than a wall of clauses.
 const MAX_NAMED: usize = 6;
 
-pub fn check(cx: &Context) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     let limit: usize = cx.option("max-clauses");
-    let mut named = Named::default();
+
     let is_logical = |it: &&Expr| matches!(it, Expr::BinOp(_) | Expr::UnaryOp(_));
-    for condition in cx.exprs_of(Ty::Column).filter(is_logical) {
-        let Some(outer @ Expr::Call(call)) = cx.parent_expr(condition) else { continue };
-        let name = cx.called_name(outer);
-        let is_condition = matches!(name, Some("filter" | "when"))
-            && call
-                .arguments
-                .find_argument_value("condition", 0)
-                .is_some_and(|it| id(it) == id(condition));
+    for condition in cx.sema.exprs_of(Kind::Column).filter(is_logical) {
+        let Some(outer @ Expr::Call(call)) = cx.tree.parent_expr(condition) else { continue };
+        let test = cx
+            .plan
+            .spark_call(outer)
+            .and_then(|step| step.condition())
+            .or_else(|| Some(cx.plan.branch(outer)?.0));
+        let is_condition = test.is_some_and(|test| id(test) == id(condition));
         let clauses = if is_condition { clauses(condition, &|_| false) } else { continue };
         if clauses.len() > limit {
             let message = format!("a condition with {} clauses; give each a name", clauses.len());
-            cx.propose(condition, message, fix(cx, condition, &call.arguments, &mut named));
+            out.propose(condition, message, move |fix| {
+                name_clauses(cx, fix, condition, &call.arguments)
+            });
         }
     }
 }
@@ -54,84 +57,84 @@ fn clauses<'a>(expr: &'a Expr, is_one: &dyn Fn(&'a Expr) -> bool) -> Vec<&'a Exp
     }
 }
 
-fn fix<'a>(
-    cx: &Context<'a>,
+fn name_clauses<'a>(
+    cx: Context<'a>,
+    fix: &mut Draft<'a>,
     condition: &'a Expr,
     arguments: &Arguments,
-    named: &mut Named<'a>,
 ) -> Attempt {
     let clauses = clauses(condition, &|it| naming::compound(cx, it).is_some());
-    let distinct = clauses.iter().copied().unique_by(|it| cx.source(it)).collect_vec();
+    let distinct = clauses.iter().copied().unique_by(|clause| shape(clause)).collect_vec();
     require(
         distinct.len() <= MAX_NAMED,
         "it has too many clauses for a name each; build them from a list or group them",
     )?;
-    require(cx.is_pure(condition), "a clause calls code that may have an effect")?;
-    let mut repeated = clauses.iter().duplicates_by(|it| cx.source(**it));
-    require(repeated.all(|it| cx.is_repeatable(it)), "two clauses that look alike are random")?;
-    let line = cx.line_to_hoist_above(condition)?;
-    let scope = cx.scopes.scope_of(id(condition));
-    let labels = labels::of(cx, &distinct, named)?;
+    require(cx.sema.is_pure(condition), "a clause calls code that may have an effect")?;
+    let mut repeated = clauses.iter().duplicates_by(|clause| shape(clause));
+    require(
+        repeated.all(|it| cx.plan.is_repeatable(it)),
+        "two clauses that look alike are random",
+    )?;
+    let line = cx.edit.line_to_hoist_above(condition)?;
+
+    let labels = labels::of(cx, fix, &distinct)?;
 
     // Closing up `filter(` ... `).select(` would put two calls on one line.
-    let goes_on = cx.text[arguments.end().to_usize()..].starts_with('.')
-        && cx.starts_line(arguments.inner_range().end());
+    let goes_on = cx
+        .tree
+        .parent_expr(condition)
+        .and_then(|call| cx.tree.parent_expr(call)?.as_attribute_expr())
+        .is_some_and(|next| next.attr.start() == arguments.end() + TextSize::new(1))
+        && cx.tree.starts_line(arguments.inner_range().end());
     let range = if arguments.len() == 1 && arguments.keywords.is_empty() && !goes_on {
         arguments.inner_range()
     } else {
-        cx.outer_range(condition)
+        cx.tree.outer_range(condition)
     };
     let (mut definitions, mut below, mut from) = (String::new(), String::new(), range.start());
     for (index, clause) in clauses.iter().enumerate() {
         let next = clauses.get(index + 1).map_or(range.end(), |it| it.start());
-        let trailing = cx.trailing_comment(clause.end()).filter(|it| it.end() <= next);
-        definitions += &cx.loose_comments(TextRange::new(from, clause.start()), &[]);
+        let trailing = cx.tree.trailing_comment(clause.end()).filter(|it| it.end() <= next);
+        definitions += &cx.edit.loose_comments(TextRange::new(from, clause.start()), &[]);
         from = trailing.map_or(clause.end(), |it| it.end());
-        let comment = trailing.map_or("", |it| cx.source(it));
+        let comment = trailing.map_or("", |it| cx.tree.comment(it));
         let at = distinct.iter().position(|it| id(*it) == id(*clause));
         match at.map(|at| &labels[at]) {
             Some(Label::New(name)) => {
-                definitions += &format!("{name} = ({})  {comment}\n", cx.source(clause))
+                definitions += &format!("{name} = ({})  {comment}\n", cx.tree.quote(clause))
             }
             None => definitions.extend(trailing.map(|_| format!("{comment}\n"))),
             // It stays with its clause, which is in the statement.
             Some(_) => below.extend(trailing.map(|_| format!("{comment}\n"))),
         }
     }
-    definitions += &(below + &cx.loose_comments(TextRange::new(from, range.end()), &[]));
+    definitions += &(below + &cx.edit.loose_comments(TextRange::new(from, range.end()), &[]));
     let name_of = |clause: &Expr| {
-        distinct
-            .iter()
-            .position(|it| cx.source(it) == cx.source(clause))
-            .and_then(|at| labels[at].name())
+        distinct.iter().position(|it| same(it, clause)).and_then(|at| labels[at].name())
     };
     // A clause that the statement repeats elsewhere would otherwise stand both named and unnamed.
     let mut copies = Vec::<Edit>::new();
     let mut end = line.start();
-    let elsewhere = cx.nodes_in(line).filter_map(Node::expr);
+    let elsewhere = cx.tree.nodes_in(line).filter_map(Node::expr);
     for copy in elsewhere.filter(|it| range.intersect(it.range()).is_none()) {
         if let Some(name) = name_of(copy)
             && copy.start() >= end
-            && cx.comments_in(cx.outer_range(copy)).is_empty()
-            && cx.is_repeatable(copy)
-            && cx.line_to_hoist_above(copy).is_ok()
+            && cx.tree.comments_in(cx.tree.outer_range(copy)).is_empty()
+            && cx.plan.is_repeatable(copy)
+            && cx.edit.line_to_hoist_above(copy).is_ok()
         {
             end = copy.end();
-            copies.push(Edit::replace(cx.outer_range(copy), name));
+            copies.push(Edit::replace(cx.tree.outer_range(copy), name));
         }
     }
-    let above = (!definitions.is_empty()).then(|| cx.assign_above(line, &definitions));
+    let above = (!definitions.is_empty()).then(|| cx.edit.assign_above(line, &definitions));
     let own = Edit::replace(range, spelled(cx, condition, &name_of));
-    let edits = above.into_iter().chain([own]).chain(copies);
-    Ok(labels
-        .iter()
-        .filter_map(Label::name)
-        .map(|it| cx.claim(it, scope))
-        .fold(Fix::new(edits), Fix::with))
+    fix.extend(above.into_iter().chain([own]).chain(copies));
+    Ok(())
 }
 
 /// The operator tree over the clauses' names. `&` inside `|` keeps parentheses for the reader.
-fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n str>) -> String {
+fn spelled<'n>(cx: Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n str>) -> String {
     let operand = |child: &Expr| {
         let is_mixed = child.is_bin_op_expr() && Binds::from_expr(child) != Binds::from_expr(expr);
         let is_bare = operands(child).is_empty() && !child.is_compare_expr()
@@ -149,6 +152,6 @@ fn spelled<'n>(cx: &Context, expr: &Expr, name_of: &dyn Fn(&Expr) -> Option<&'n 
             format!("{} {} {}", operand(left), it.op, operand(right))
         }
         (_, [only]) => format!("~{}", operand(only)),
-        _ => cx.source(expr).to_string(),
+        _ => cx.tree.quote(expr).to_string(),
     }
 }

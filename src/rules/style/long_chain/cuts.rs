@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
-use crate::rewrite::stages::{Fit, Name, Namer, kind, picks_unmatched, purpose, summarises};
-use crate::rewrite::wording::snake;
+use crate::naming::stages::{Fit, Name, Namer, kind, picks_unmatched, purpose, summarises};
+use crate::naming::wording::snake;
+use crate::plan::SparkCall;
 use crate::rules::Context;
-use crate::semantic::SparkCall;
-use crate::source::words;
-use crate::spark::{Ty, Work};
+use crate::spark::{Kind, Work, frame, func};
+use crate::syntax::{last_word, same};
 
 const STAGE: usize = 20;
 /// A join or an aggregation deserves a stage; a filter beside a derivation can share one.
@@ -44,7 +46,7 @@ const LONE_LAST_CALL: usize = 10;
 
 /// The stages, and the names of all but the last, which needs none. `name` offers one for a stage.
 pub fn stages<'a>(
-    cx: &Context<'a>,
+    cx: Context<'a>,
     steps: &[SparkCall<'a>],
     limit: usize,
     namer: &Namer,
@@ -58,7 +60,7 @@ pub fn stages<'a>(
         let Name { fit, is_bare, text } = name(stage.clone())?;
         let kinds = steps[stage.clone()].iter().map(kind).unique().count();
         let is_filter =
-            |at: usize| steps[at].member.work == Work::Filter || cx.only_filters(steps[at]);
+            |at: usize| steps[at].member.work == Work::Filter || cx.plan.only_filters(steps[at]);
         let own = usize::from(is_bare) * BARE_NAME
             + text.len().saturating_sub(SHORT_NAME)
             + namer.scaffolding(stage.end) * LIVE_SCAFFOLDING;
@@ -91,7 +93,7 @@ pub fn stages<'a>(
     let mut options = Vec::new();
     for end in 1..=steps.len() {
         let can_end = end == steps.len()
-            || steps[end - 1].member.result == Ty::DataFrame && is_seam(cx, steps, end, namer);
+            || steps[end - 1].member.result == Kind::DataFrame && is_seam(cx, steps, end, namer);
         let starts =
             (0..end).rev().take_while(|&start| can_end && length(&steps[start..end]) <= limit);
         options.extend(starts.map(|start| Candidate {
@@ -123,7 +125,7 @@ pub fn stages<'a>(
 
 /// Whether a reader would see a reason to cut before the step `at`. A run of one kind of work has
 /// none, unless the author marked it or the work moves on.
-fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize, namer: &Namer) -> bool {
+fn is_seam<'a>(cx: Context<'a>, steps: &[SparkCall<'a>], at: usize, namer: &Namer) -> bool {
     let before = steps[..at].iter().rfind(|it| purpose(it).is_some());
     let after = steps[at..].iter().find(|it| purpose(it).is_some());
     match (steps[at - 1].member.work, steps[at].member.work) {
@@ -135,7 +137,7 @@ fn is_seam<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], at: usize, namer: &Nam
     let Some((before, after)) = before.zip(after) else { return true };
     match (before.member.work, after.member.work) {
         (Work::Union, Work::Union) => false,
-        (Work::Join, Work::Join) => cx.only_filters(*before) != cx.only_filters(*after),
+        (Work::Join, Work::Join) => cx.plan.only_filters(*before) != cx.plan.only_filters(*after),
         (Work::Derive, Work::Derive) => {
             let is_finished =
                 matches!(steps[at - 1].member.work, Work::Drop | Work::Select | Work::Dedup);
@@ -153,14 +155,14 @@ fn gap_before(steps: &[SparkCall], at: usize) -> TextRange {
     TextRange::new(steps[at - 1].expr.end(), steps[at].name.start())
 }
 
-fn has_heading(cx: &Context, steps: &[SparkCall], at: usize) -> bool {
+fn has_heading(cx: Context, steps: &[SparkCall], at: usize) -> bool {
     let gap = gap_before(steps, at);
-    cx.comments_in(gap).iter().any(|it| cx.starts_line(it.start()))
-        || cx.source(gap).lines().skip(1).any(|it| it.trim().is_empty())
+    cx.tree.comments_in(gap).iter().any(|it| cx.tree.starts_line(it.start()))
+        || cx.tree.has_blank_line(gap)
 }
 
 fn is_bookkeeping(step: &SparkCall) -> bool {
-    step.member.name == "alias" || step.member.caches()
+    step.method == frame::ALIAS || step.method.caches()
 }
 
 struct Candidate {
@@ -201,49 +203,66 @@ pub fn length(steps: &[SparkCall]) -> usize {
 }
 
 /// A run is best cut where a step builds on the one before, and worst between two of a family.
-fn seam<'a>(cx: &Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> usize {
-    let name = |step: &SparkCall<'a>| cx.string_value(step.argument("colName")?);
+fn seam<'a>(cx: Context<'a>, before: &SparkCall<'a>, after: &SparkCall<'a>) -> usize {
+    let name = |step: &SparkCall<'a>| cx.sema.string_value(step.written()?.0);
     let old = name(before);
-    let builds_on_it = |parameter| {
-        let found = after.argument(parameter).zip(old.as_deref());
-        found.is_some_and(|(it, old)| cx.reads(it, &Default::default()).may_read(&old.into()))
+    let builds_on_it = || {
+        let reads_it = |old: &str| {
+            cx.plan
+                .step(*after)
+                .columns()
+                .iter()
+                .any(|part| cx.plan.reads_of(part).may_read(&old.into()))
+        };
+        old.as_deref().is_some_and(reads_it)
     };
     let is_one_thought = match (before.member.work, after.member.work) {
         (Work::Filter, Work::Filter) | (Work::Join, Work::Fill) => true,
         (Work::Join, Work::Derive) => {
-            after.argument("col").and_then(|it| cx.called_name(it)) == Some("coalesce")
+            after.written().and_then(|(_, value)| cx.sema.func(value)) == Some(func::COALESCE)
         }
-        (_, Work::Join) => before.member.name == "alias",
+        (_, Work::Join) => before.method == frame::ALIAS,
         _ => {
-            picks_unmatched(cx, before, after) || old.as_ref().is_some_and(|it| it.starts_with('_'))
+            picks_unmatched(cx.naming, before, after)
+                || old.as_ref().is_some_and(|it| it.starts_with('_'))
         }
     };
     if is_one_thought {
         return CUT_IN_ONE_THOUGHT;
     }
     if before.member.work != after.member.work {
-        return usize::from(builds_on_it("condition")) * CUT_BEFORE_ITS_FILTER;
+        return usize::from(after.method == frame::FILTER && builds_on_it())
+            * CUT_BEFORE_ITS_FILTER;
     }
     let Some((old, new)) = old.as_ref().zip(name(after)) else { return CUT_IN_A_RUN };
     let (old, new) = (snake(old), snake(&new));
-    let values = before.argument("col").zip(after.argument("col"));
-    let are_alike = values.is_some_and(|(a, b)| are_alike(cx.source(a), cx.source(b)));
+    let values = before.written().zip(after.written());
+    let are_alike = values.is_some_and(|((_, a), (_, b))| are_alike(cx, a, b));
     match are_alike
         || old.split('_').any(|word| word.len() > 2 && new.split('_').any(|it| it == word))
     {
         true => 2 * CUT_IN_A_RUN,
-        false if builds_on_it("col") => 0,
+        false if builds_on_it() => 0,
         false => CUT_IN_A_RUN,
     }
 }
 
-/// Whether two formulas of some length differ in one word.
-fn are_alike(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|it| words(it).collect_vec());
-    a.len() > 4 && a.len() == b.len() && a.iter().zip(&b).filter(|(a, b)| a != b).count() == 1
+/// Whether two formulas of some length differ in one name or value.
+fn are_alike(cx: Context, a: &Expr, b: &Expr) -> bool {
+    let leaves = |formula| {
+        cx.tree
+            .exprs_in(formula)
+            .filter(|part| part.is_literal_expr() || !last_word(part).is_empty())
+    };
+    let differ = |(a, b): &(&Expr, &Expr)| {
+        if a.is_literal_expr() { !same(a, b) } else { last_word(a) != last_word(b) }
+    };
+    leaves(a).count() > 4
+        && leaves(a).count() == leaves(b).count()
+        && leaves(a).zip(leaves(b)).filter(differ).count() == 1
 }
 
-fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize) -> usize {
+fn cost<'a>(cx: Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize) -> usize {
     let stage = &steps[start..end];
     let kinds = stage.iter().filter_map(purpose).dedup().collect_vec();
     let reshapes = |work: &Work| matches!(work, Work::Join | Work::Aggregate | Work::Union);
@@ -262,7 +281,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
         + aggregations.saturating_sub(1) * MIXED_WITH_RESHAPING
         + length(stage).pow(2) / 3;
     let size = TextRange::new(stage[0].name.start(), stage[stage.len() - 1].expr.end()).len();
-    if stage.len() == 2 && size.to_usize() > cx.line_length() / 2 {
+    if stage.len() == 2 && size.to_usize() > cx.edit.line_length() / 2 {
         cost += WRAPPED_PAIR;
     }
     if stage.len() == 1 && !kinds.iter().any(reshapes) {
@@ -274,7 +293,7 @@ fn cost<'a>(cx: &Context<'a>, steps: &[SparkCall<'a>], start: usize, end: usize)
     }
     if start > 0 {
         let is_final_select = stage[0].member.work == Work::Select && end == steps.len();
-        let is_weak = purpose(&stage[0]).is_none() && stage[0].member.name != "alias";
+        let is_weak = purpose(&stage[0]).is_none() && stage[0].method != frame::ALIAS;
         cost += usize::from(is_weak && !is_final_select) * WEAK_START;
     }
     cost

@@ -2,19 +2,19 @@ mod naming;
 mod uses;
 
 use std::cell::LazyCell;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use ruff_python_ast::{Expr, NodeKind};
-use ruff_source_file::LineRanges;
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use ruff_text_size::TextRange;
 use rustc_hash::FxHashSet;
 
-use crate::edit::{Edit, Fix};
-use crate::rewrite::wording::shared_words;
-use crate::rules::Context;
-use crate::semantic::MODULE;
-use crate::syntax::{NodeId, id, string};
-use uses::{Kind, Use};
+use crate::edit::{Draft, Edit, Sharing};
+use crate::naming::wording::shared_words;
+use crate::python::MODULE;
+use crate::rules::{Context, Findings};
+use crate::syntax::{NodeId, id, shape, string};
+use uses::{Sort, Use};
 
 /// With this many values for one column, a statement is a table.
 const TABLE_ROWS: usize = 4;
@@ -22,34 +22,34 @@ const TABLE_ROWS: usize = 4;
 /// A longer list keeps its rows, since a line for each value would be worse.
 const SHORT_LIST: usize = 16;
 
-pub fn check<'a>(cx: &Context<'a>) {
+pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     if cx.around.is_test {
         return;
     }
     let mut uses = uses::all(cx);
     // The cases of one long `when` are a table, which names would only make harder to read.
-    let ladder = |it: &Use| (statement(cx, it), it.subject.clone(), it.kind);
+    let ladder = |it: &Use| (statement(cx, it), it.subject.clone(), it.sort);
     let rungs = uses.iter().map(|it| (ladder(it), it.value.clone())).unique().counts_by(|it| it.0);
-    uses.retain(|it| it.kind == Kind::List || rungs[&ladder(it)] < TABLE_ROWS);
+    uses.retain(|it| it.sort == Sort::List || rungs[&ladder(it)] < TABLE_ROWS);
     share_among_columns(&mut uses);
     // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
     let mut groups = uses
         .iter()
-        .into_group_map_by(|it| (&it.subject, &it.value, it.kind, it.role.family()))
+        .into_group_map_by(|it| (&it.subject, &it.value, it.sort, it.role.family()))
         .into_values()
         .collect_vec();
     let strings: String = cx.option("strings");
     groups.retain(|group| {
-        group[0].kind != Kind::Text || strings == "all" || strings == "repeated" && group.len() > 1
+        group[0].sort != Sort::Text || strings == "all" || strings == "repeated" && group.len() > 1
     });
     groups.sort_by_key(|group| group[0].range.start());
     let rivals = groups
         .iter()
-        .into_group_map_by(|group| (&group[0].subject, group[0].kind, group[0].role.family()));
+        .into_group_map_by(|group| (&group[0].subject, group[0].sort, group[0].role.family()));
 
     let names = groups.iter().map(|group| {
         let first = group[0];
-        naming::candidates(cx, group, &rivals[&(&first.subject, first.kind, first.role.family())])
+        naming::candidates(cx, group, &rivals[&(&first.subject, first.sort, first.role.family())])
     });
     let names = names.collect_vec();
     // A value that stays beside its constant, or that gets a second one, would not change with it.
@@ -61,15 +61,15 @@ pub fn check<'a>(cx: &Context<'a>) {
     let left: FxHashSet<_> = nameless.copied().chain(echoed).map(site).chain(twice).collect();
     // Naming one edge of a band and not the other would hide the band.
     let band = |it: &Use<'a>| {
-        let whole = cx.outer_columns(it.condition).last().unwrap_or(it.condition);
-        (id(whole), cx.source(it.column))
+        let whole = cx.plan.outer_columns(it.condition).last().unwrap_or(it.condition);
+        (id(whole), shape(it.column))
     };
     let torn: FxHashSet<_> = uses.iter().filter(|it| left.contains(&site(it))).map(band).collect();
 
     // A string that an enum of the file has should be spelled as its member, by someone who knows.
     let members = LazyCell::new(|| {
         let assignments =
-            cx.nodes_of(NodeKind::StmtAssign).filter(|it| cx.is_in_class_body(it.id()));
+            cx.tree.nodes_of(NodeKind::StmtAssign).filter(|it| cx.sema.is_in_class_body(it.id()));
         assignments
             .filter_map(|it| string(&it.stmt()?.as_assign_stmt()?.value))
             .collect::<FxHashSet<_>>()
@@ -77,18 +77,18 @@ pub fn check<'a>(cx: &Context<'a>) {
 
     for (group, mut names) in groups.iter().zip(names) {
         let first = group[0];
-        let is_member = first.kind == Kind::Text && members.contains(first.value.as_str());
+        let is_member = first.sort == Sort::Text && members.contains(first.value.as_str());
         if is_member || group.iter().any(|it| torn.contains(&band(it))) {
             names.clear();
         }
-        let constant = cx.fresh(names, MODULE);
-        let shown = cx.source(first.range);
-        let message = match first.kind {
-            Kind::List => {
+        let (names, meaning) = (Rc::new(names), Sharing::meaning(first.range.start()));
+        let shown = cx.tree.quote(first.range);
+        let message = match first.sort {
+            Sort::List => {
                 "a list of values in a condition says nothing of its meaning; name it as a constant"
                     .into()
             }
-            Kind::Text if group.len() > 1 => format!(
+            Sort::Text if group.len() > 1 => format!(
                 "`{shown}` is in {} conditions on one column, and its copies can drift apart; name it as a constant",
                 group.len()
             ),
@@ -97,26 +97,29 @@ pub fn check<'a>(cx: &Context<'a>) {
             ),
         };
         for each in group {
-            let session = |it: &Use| cx.program.cell_at(it.range.start()).session;
+            let session = |it: &Use| cx.tree.program.cell_at(it.range.start()).session;
             let first = group.iter().find(|it| session(it) == session(each)).unwrap_or(each);
-            let fix = constant.clone().map(|(name, claim)| {
-                definition(cx, &name, first)
-                    .with(claim)
-                    .with(Fix::new(replacement(cx, each, &name)))
+            let (names, definition) = (Rc::clone(&names), Definition::of(first));
+            let (condition, range) = (each.condition, each.range);
+            out.propose(range, message.clone(), move |fix| {
+                let name = fix
+                    .fresh(names.iter().cloned(), MODULE, meaning)
+                    .ok_or("no meaningful name can be derived for it")?;
+                definition.write(cx, fix, &name);
+                fix.extend(cx.edit.replace_with_name(condition, range, &name));
+                Ok(())
             });
-            let fix = fix.ok_or("no meaningful name can be derived for it".into());
-            cx.propose(each.range, message.clone(), fix);
         }
     }
 }
 
-fn statement(cx: &Context, literal: &Use) -> NodeId {
-    id(cx.statement(id(literal.condition)))
+fn statement(cx: Context, literal: &Use) -> NodeId {
+    id(cx.tree.statement(id(literal.condition)))
 }
 
 /// Columns of one family that are compared with the same list, text or date share its constant.
 fn share_among_columns(uses: &mut [Use]) {
-    let wordy = uses.iter_mut().filter(|it| it.kind != Kind::Number);
+    let wordy = uses.iter_mut().filter(|it| it.sort != Sort::Number);
     for same in wordy.into_group_map_by(|it| it.value.clone()).into_values() {
         let subjects = same.iter().filter_map(|it| it.subject.clone()).unique().collect_vec();
         if let Some(family) = shared_words(&subjects) {
@@ -125,63 +128,58 @@ fn share_among_columns(uses: &mut [Use]) {
     }
 }
 
-/// Puts `name` for the literal, and closes up the lines that brackets took for it alone.
-fn replacement(cx: &Context, literal: &Use, name: &str) -> Vec<Edit> {
-    let call = literal.condition.as_call_expr().map(|it| it.arguments.inner_range());
-    let is_alone =
-        |it: &TextRange| cx.source(it).trim().trim_end_matches(',') == cx.source(literal.range);
-    let place = call.filter(is_alone).unwrap_or(literal.range);
-    let mut edits = vec![Edit::replace(place, name)];
-    let (inner, outer) = (literal.condition.range(), cx.outer_range(literal.condition));
-    let is_operand = cx.parent_expr(literal.condition).is_some_and(|it| it.is_bin_op_expr());
-    let breaks = |range| cx.source(range).matches('\n').count();
-    if is_operand
-        && breaks(place) > 0
-        && breaks(place) == breaks(inner)
-        && cx.comments_in(outer).is_empty()
-    {
-        let edges = [(outer.start(), inner.start(), "("), (inner.end(), outer.end(), ")")];
-        let edges = edges.map(|(start, end, text)| (TextRange::new(start, end), text));
-        edits.extend(
-            edges
-                .into_iter()
-                .filter(|(it, text)| cx.source(it).trim() == *text)
-                .map(|(it, text)| Edit::replace(it, text)),
-        );
-    }
-    edits
+/// The first use of a constant, from which it is defined.
+struct Definition<'a> {
+    range: TextRange,
+    items: &'a [Expr],
+    /// For a number, as a comment would spell it.
+    number: Option<String>,
 }
 
-/// Defines the constant ahead of its first use, whose explanation moves with it.
-fn definition(cx: &Context, name: &str, first: &Use) -> Fix {
-    let source = cx.source(first.range);
-    let is_spread = first.kind == Kind::List && !source.starts_with(['[', '{']);
-    let mut value = if is_spread { format!("[{source}]") } else { source.to_string() };
-    // The line breaks of a short list were made for its old place.
-    if (1..=SHORT_LIST).contains(&first.items.len()) && cx.comments_in(first.range).is_empty() {
-        let items = first.items.iter().map(|it| cx.source(it)).join(", ");
-        value = format!("{}{items}{}", &value[..1], &value[value.len() - 1..]);
+impl<'a> Definition<'a> {
+    fn of(first: &Use<'a>) -> Self {
+        Self {
+            range: first.range,
+            items: first.items,
+            number: (first.sort == Sort::Number).then(|| first.value.clone()),
+        }
     }
-    let comment = explanation(cx, first);
-    let text = format!("{name} = {value}  {}", comment.map_or("", |it| cx.source(it)));
-    let moved = comment.map(|comment| {
-        let code_end = TextSize::of(cx.text[..comment.start().to_usize()].trim_end());
-        Edit::delete(TextRange::new(code_end, comment.end())).shared(0)
-    });
-    cx.define_constant(text.trim_end(), first.range.start()).with(Fix::new(moved))
-}
 
-/// A comment on the literal's line that quotes the value, and would make no sense without it.
-fn explanation(cx: &Context, literal: &Use) -> Option<TextRange> {
-    let comment = cx.trailing_comment(literal.range.end())?;
-    let quotes_value =
-        |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric()) == literal.value;
-    let text = cx.source(comment);
-    let other_numbers = cx
-        .nodes_in(cx.text.line_range(comment.start()))
-        .filter(|it| matches!(it.expr(), Some(Expr::NumberLiteral(_))));
-    let explains = literal.kind == Kind::Number
-        && text.split_whitespace().any(quotes_value)
-        && other_numbers.count() == 1;
-    (explains && !cx.is_directive(comment)).then_some(comment)
+    /// Defines the constant ahead of that use, whose explanation moves with it.
+    fn write(&self, cx: Context<'a>, fix: &mut Draft<'a>, name: &str) {
+        let holder = self.items.first().and_then(|item| cx.tree.parent_expr(item));
+        let [open, close] =
+            if holder.is_some_and(Expr::is_set_expr) { ["{", "}"] } else { ["[", "]"] };
+        let value = match holder {
+            // The line breaks of a short list were made for its old place.
+            Some(_)
+                if self.items.len() <= SHORT_LIST && cx.tree.comments_in(self.range).is_empty() =>
+            {
+                format!(
+                    "{open}{}{close}",
+                    self.items.iter().map(|item| cx.tree.quote(item)).format(", ")
+                )
+            }
+            Some(Expr::Call(_)) => format!("[{}]", cx.tree.quote(self.range)),
+            _ => cx.tree.quote(self.range).to_string(),
+        };
+        let comment = self.explanation(cx);
+        let text = format!("{name} = {value}  {}", comment.map_or("", |own| cx.tree.comment(own)));
+        fix.define_constant(text.trim_end(), self.range.start());
+        fix.extend(comment.map(|own| Edit::delete(cx.edit.with_gap(own)).shared(0)));
+    }
+
+    /// A comment on the literal's line that quotes the value, and would make no sense without it.
+    fn explanation(&self, cx: Context) -> Option<TextRange> {
+        let (number, comment) =
+            (self.number.as_ref()?, cx.tree.trailing_comment(self.range.end())?);
+        let quotes_value = |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric()) == number;
+        let numbers = cx
+            .tree
+            .nodes_in(cx.tree.line(comment.start()))
+            .filter(|node| matches!(node.expr(), Some(Expr::NumberLiteral(_))));
+        let explains =
+            cx.tree.comment(comment).split_whitespace().any(quotes_value) && numbers.count() == 1;
+        (explains && !cx.tree.is_directive(comment)).then_some(comment)
+    }
 }

@@ -5,23 +5,23 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use ruff_python_ast::{CmpOp, Expr};
 
-use super::uses::{Kind, Role, Use, selected_by, unwrapped};
-use crate::rewrite::wording::{is_flag, object_of, plural, snake, telling};
+use super::uses::{Role, Sort, Use, selected_by, unwrapped};
+use crate::naming::wording::{is_flag, object_of, plural, snake, telling};
 use crate::rules::Context;
 use crate::source::{Vocabulary, vocabulary};
-use crate::spark::Ty;
+use crate::spark::{Kind, column, frame};
 use crate::syntax::{Node, id, string};
 
 /// Names for the constant of `group`, best first. `rivals` would have the same plain name.
 pub fn candidates<'u, 'a>(
-    cx: &Context<'a>,
+    cx: Context<'a>,
     group: &[&'u Use<'a>],
     rivals: &[&Vec<&'u Use<'a>>],
 ) -> Vec<String> {
     let first = group[0];
     let Some(column) = &first.subject else { return Vec::new() };
     let role = group.iter().map(|it| it.role).all_equal_value().ok();
-    if first.kind == Kind::Text {
+    if first.sort == Sort::Text {
         return Vec::from_iter(of_text(first, column, rivals));
     }
     let plain = by_role(cx, group, column, rivals.len() == 1);
@@ -31,8 +31,8 @@ pub fn candidates<'u, 'a>(
         _ => plain.clone(),
     };
     // The column cannot say what the code in `gender == 2` stands for, nor what `n > 5` is about.
-    let is_code = match first.kind {
-        Kind::List => false,
+    let is_code = match first.sort {
+        Sort::List => false,
         _ => is_equality && !column.ends_with("_length") || column.ends_with("_id"),
     };
     let unqualified = match first.value.as_str() {
@@ -68,13 +68,13 @@ pub fn candidates<'u, 'a>(
         names.extend(labelled.clone());
         // `AGE_THRESHOLD` could be any line that the module draws; the flag or variable that it sets
         // says which.
-        let written = cx.consumer(first.condition).and_then(|it| string(it.argument("colName")?));
+        let written = cx.plan.consumer(first.condition).and_then(|it| string(it.written()?.0));
         let flag = purposes[0].clone().filter(|_| written.is_some_and(is_flag) && !is_code);
         names.extend(qualified((1, flag)).filter(|it| it.len() <= 30));
         let variable = purposes[1].clone().filter(|_| names_a_condition(cx, first) && !is_code);
         names.extend(qualified((2, variable)).filter(|it| it.len() <= 36 && it.ends_with(&plain)));
         // So does a helper's name, for a column that its caller chooses.
-        let is_helper = cx.column_key(first.column).unwrap_or(first.column).is_name_expr();
+        let is_helper = cx.plan.column_key(first.column).unwrap_or(first.column).is_name_expr();
         let helper = purposes[2].clone().filter(|_| is_helper && !is_code && !column.contains('_'));
         names.extend(qualified((3, helper)));
         names.extend(unqualified);
@@ -84,7 +84,7 @@ pub fn candidates<'u, 'a>(
         && is_range(a[0], b[0])
         && !is_faint(column)
     {
-        let ends = if first.kind == Kind::Date {
+        let ends = if first.sort == Sort::Date {
             ["start", "end"]
         } else {
             ["lower_bound", "upper_bound"]
@@ -96,7 +96,7 @@ pub fn candidates<'u, 'a>(
     names
         .extend((1..).zip(purposes).filter(|_| !is_code && column.len() > 2).filter_map(qualified));
     // `F.col("VALUE_LENGTH") == VALUE_LENGTH` says nothing.
-    let columns = cx.exprs_in(first.condition).filter_map(string).map(snake).collect_vec();
+    let columns = cx.tree.exprs_in(first.condition).filter_map(string).map(snake).collect_vec();
     names.iter().filter(|it| !columns.contains(it)).map(|name| name.to_uppercase()).collect()
 }
 
@@ -114,7 +114,7 @@ fn of_text(first: &Use, column: &str, rivals: &[&Vec<&Use>]) -> Option<String> {
 }
 
 /// The column with what the literal is to it. `is_only` if the column has no other such literal.
-fn by_role(cx: &Context, group: &[&Use], column: &str, is_only: bool) -> String {
+fn by_role(cx: Context, group: &[&Use], column: &str, is_only: bool) -> String {
     let first = group[0];
     // In `filter(age >= 18)`, the literal is the least value that stays.
     let is_limit = |it: &&Use| {
@@ -122,7 +122,7 @@ fn by_role(cx: &Context, group: &[&Use], column: &str, is_only: bool) -> String 
             .condition
             .as_compare_expr()
             .is_some_and(|it| matches!(it.ops[0], CmpOp::GtE | CmpOp::LtE));
-        let mut around = cx.ancestors(id(it.condition)).map_while(Node::expr);
+        let mut around = cx.tree.ancestors(id(it.condition)).map_while(Node::expr);
         is_inclusive && is_filtered(cx, it) && !around.any(|it| it.is_unary_op_expr())
     };
     let is_extreme = column.starts_with("min_") || column.starts_with("max_");
@@ -130,12 +130,12 @@ fn by_role(cx: &Context, group: &[&Use], column: &str, is_only: bool) -> String 
         && group.iter().map(|it| it.role).all_equal()
         && !is_extreme
         && group.iter().all(is_limit);
-    match (first.kind, first.role) {
-        (Kind::List, _) if column.contains("value") => plural(column),
-        (Kind::List, _) => format!("{column}_values"),
-        (Kind::Date, Role::From) => format!("{column}_start"),
-        (Kind::Date, Role::To) => format!("{column}_end"),
-        (Kind::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
+    match (first.sort, first.role) {
+        (Sort::List, _) if column.contains("value") => plural(column),
+        (Sort::List, _) => format!("{column}_values"),
+        (Sort::Date, Role::From) => format!("{column}_start"),
+        (Sort::Date, Role::To) => format!("{column}_end"),
+        (Sort::Date, Role::Above | Role::Below) => format!("{column}_cutoff"),
         (_, Role::From | Role::To) if is_extreme => {
             format!("{column}_{}_bound", if first.role == Role::From { "lower" } else { "upper" })
         }
@@ -171,33 +171,36 @@ fn is_range(a: &Use, b: &Use) -> bool {
     let (low, high) = if a.role == Role::Above { (a, b) } else { (b, a) };
     match (low.value.parse::<f64>(), high.value.parse::<f64>()) {
         (Ok(low), Ok(high)) => low < high,
-        _ => a.kind == Kind::Date && low.value < high.value,
+        _ => a.sort == Sort::Date && low.value < high.value,
     }
 }
 
-fn is_filtered(cx: &Context, literal: &Use) -> bool {
-    let mut calls =
-        cx.ancestors(id(literal.condition)).map_while(Node::expr).filter(|it| it.is_call_expr());
-    calls.next().and_then(|it| cx.spark_call(it)).is_some_and(|it| it.is(Ty::DataFrame, "filter"))
+fn is_filtered(cx: Context, literal: &Use) -> bool {
+    let mut calls = cx
+        .tree
+        .ancestors(id(literal.condition))
+        .map_while(Node::expr)
+        .filter(|it| it.is_call_expr());
+    calls.next().and_then(|it| cx.plan.spark_call(it)).is_some_and(|it| it.method == frame::FILTER)
 }
 
 /// A frame's name says what its rows are, but a Column's says what its condition is for.
-fn names_a_condition(cx: &Context, literal: &Use) -> bool {
-    let statement = cx.statement(id(literal.condition));
-    statement.as_assign_stmt().is_some_and(|it| cx.ty(&it.value) == Ty::Column)
+fn names_a_condition(cx: Context, literal: &Use) -> bool {
+    let statement = cx.tree.statement(id(literal.condition));
+    statement.as_assign_stmt().is_some_and(|it| cx.sema.kind(&it.value) == Kind::Column)
 }
 
 /// What a condition is for: the label that it selects, the column that it makes, the variable that
 /// it is assigned to, and the function that it is in.
-fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
+fn contexts<'a>(cx: Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
     let node = id(literal.condition);
     let (mut label, mut made) = (None, None);
     let mut is_negated = literal.role == Role::Unequal;
-    for outer in cx.ancestors(node).map_while(Node::expr) {
+    for outer in cx.tree.ancestors(node).map_while(Node::expr) {
         is_negated |= outer.is_unary_op_expr();
         let Expr::Call(call) = outer else { continue };
         let holds = |index: usize| {
-            call.arguments.args.get(index).is_some_and(|it| cx.contains(id(it), node))
+            call.arguments.args.get(index).is_some_and(|it| cx.tree.contains(id(it), node))
         };
         let text = |index: usize| {
             let value = call.arguments.args.get(index)?;
@@ -205,13 +208,12 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
                 .filter(|it| it.starts_with(char::is_alphabetic) && !it.contains(['<', '>', '+']))
                 .and_then(telling)
         };
-        let name = cx.called_name(outer);
-        match name {
-            Some("when") if holds(0) && !is_negated => {
+        match cx.plan.method(outer) {
+            _ if cx.plan.branch(outer).is_some() && holds(0) && !is_negated => {
                 label = label.or(text(1).filter(|it| it.len() > 2 && it != "yes"))
             }
-            Some("withColumn") if holds(1) => made = made.or(text(0)),
-            Some("alias") if cx.ty(outer) == Ty::Column => made = made.or(text(0)),
+            Some(frame::WITH_COLUMN) if holds(1) => made = made.or(text(0)),
+            Some(column::ALIAS) => made = made.or(text(0)),
             _ => {}
         }
     }
@@ -222,10 +224,12 @@ fn contexts<'a>(cx: &Context<'a>, literal: &Use<'a>) -> [Option<String>; 4] {
     };
     let is_faint = literal.subject.as_deref().is_some_and(is_faint);
     let function = cx
+        .sema
         .enclosing_function(node)
         .and_then(|it| object_of(&it.name))
-        .filter(|_| !is_faint || literal.kind == Kind::List);
+        .filter(|_| !is_faint || literal.sort == Sort::List);
     let variable = cx
+        .naming
         .target_name(node)
         .filter(|_| names_a_condition(cx, literal) || !is_faint && !is_opaque(literal));
     [label, made.map(bare), variable.and_then(telling).map(bare), function]

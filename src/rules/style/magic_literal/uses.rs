@@ -3,15 +3,16 @@
 use std::cell::OnceCell;
 
 use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
+use ruff_text_size::TextRange;
 
 use crate::rules::Context;
 use crate::source::words;
-use crate::spark::Ty;
-use crate::syntax::{id, number, string, unwind};
+use crate::spark::{Kind, column, func};
+use crate::syntax::{id, number, same, string, unwind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum Sort {
     Number,
     Date,
     Text,
@@ -36,7 +37,7 @@ pub struct Use<'a> {
     /// What is compared, and its words.
     pub column: &'a Expr,
     pub subject: Option<String>,
-    pub kind: Kind,
+    pub sort: Sort,
     /// The values of a list.
     pub items: &'a [Expr],
     pub role: Role,
@@ -46,23 +47,29 @@ pub struct Use<'a> {
     pub contexts: OnceCell<[Option<String>; 4]>,
 }
 
-pub fn all<'a>(cx: &Context<'a>) -> Vec<Use<'a>> {
+pub fn all<'a>(cx: Context<'a>) -> Vec<Use<'a>> {
     let is_explained = |it: &Use<'a>| {
-        cx.is_in_formatted_string(it.range.start())
+        cx.tree.is_in_formatted_string(it.range.start())
             || is_padding(cx, it)
             || is_bounds_check(cx, it)
             || is_exploring(cx, it)
             || is_spelled_out(cx, it)
             || is_decoded(cx, it)
     };
-    cx.exprs_of(Ty::Column).flat_map(|it| uses_in(cx, it)).filter(|it| !is_explained(it)).collect()
+    cx.sema
+        .exprs_of(Kind::Column)
+        .flat_map(|it| uses_in(cx, it))
+        .filter(|it| !is_explained(it))
+        .collect()
 }
 
 /// `is_under_16 = age < 16` has named its number.
-fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
-    let variable =
-        cx.target_name(id(literal.condition)).filter(|_| cx.consumer(literal.condition).is_none());
-    let column = cx.consumer(literal.condition).and_then(|it| string(it.argument("colName")?));
+fn is_spelled_out<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
+    let variable = cx
+        .naming
+        .target_name(id(literal.condition))
+        .filter(|_| cx.plan.consumer(literal.condition).is_none());
+    let column = cx.plan.consumer(literal.condition).and_then(|step| string(step.written()?.0));
     variable.or(column).is_some_and(|name| {
         literal
             .value
@@ -72,47 +79,51 @@ fn is_spelled_out<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
 }
 
 /// In `when(sex == 1, "M").when(sex == 2, "F")`, each branch says what its code means.
-fn is_decoded<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+fn is_decoded<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
     let label = selected_by(cx, literal.condition).and_then(|it| string(unwrapped(cx, it)));
-    let is_branch = |it: &&'a Expr| cx.called_name(it) == Some("when");
-    let branches =
-        cx.outer_columns(literal.condition).last().map(|it| unwind(it).filter(is_branch).count());
-    (literal.kind, literal.role) == (Kind::Number, Role::Equal)
+    let is_branch = |it: &&'a Expr| cx.plan.branch(it).is_some();
+    let branches = cx
+        .plan
+        .outer_columns(literal.condition)
+        .last()
+        .map(|it| unwind(it).filter(is_branch).count());
+    (literal.sort, literal.role) == (Sort::Number, Role::Equal)
         && label.is_some()
         && branches > Some(1)
 }
 
 /// `when(day < 10, concat("0", day))` pads; it is no business rule.
-fn is_padding(cx: &Context, literal: &Use) -> bool {
-    let outer = cx.parent_expr(literal.condition).filter(|_| literal.value == "10");
-    outer.is_some_and(|it| cx.exprs_in(it).any(|it| string(it) == Some("0")))
+fn is_padding(cx: Context, literal: &Use) -> bool {
+    let outer = cx.tree.parent_expr(literal.condition).filter(|_| literal.value == "10");
+    outer.is_some_and(|it| cx.tree.exprs_in(it).any(|it| string(it) == Some("0")))
 }
 
 /// `when(size(parts) > 2, parts[2])` guards an index.
-fn is_bounds_check<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
-    let measured = literal.condition.as_compare_expr().and_then(|it| cx.function_call(&it.left));
-    let array = measured.filter(|(it, _)| it.name == "size").and_then(|(_, it)| it.args.first());
+fn is_bounds_check<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
+    let measured =
+        literal.condition.as_compare_expr().and_then(|it| cx.sema.function_call(&it.left));
+    let array = measured.filter(|(it, _)| *it == func::SIZE).and_then(|(_, it)| it.args.first());
     array
         .zip(selected_by(cx, literal.condition))
-        .is_some_and(|(array, result)| cx.mentions_column(result, array))
+        .is_some_and(|(array, result)| cx.plan.mentions_column(result, array))
 }
 
 /// A look at some rows is thrown away with its output. A script's numbers may still be rules.
-fn is_exploring<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
-    (cx.program.is_notebook || literal.kind == Kind::Text)
-        && cx.consumer(literal.condition).is_some_and(|it| {
-            cx.statement(id(it.expr)).is_expr_stmt() && cx.is_only_inspected(it.expr)
+fn is_exploring<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
+    (cx.tree.program.is_notebook || literal.sort == Sort::Text)
+        && cx.plan.consumer(literal.condition).is_some_and(|it| {
+            cx.tree.statement(id(it.expr)).is_expr_stmt() && cx.plan.is_only_inspected(it.expr)
         })
 }
 
 /// Whether the branch that a condition selects spells its value again: `when(size >= 5, "5+")`.
-pub fn is_repeated_in_branch<'a>(cx: &Context<'a>, literal: &Use<'a>) -> bool {
+pub fn is_repeated_in_branch<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
     let has_it = |it: &'a Expr| match string(it) {
         Some(text) => text == literal.value || words(text).any(|it| it == literal.value),
-        None => it.is_number_literal_expr() && cx.source(it) == literal.value,
+        None => spelled_number(it).as_ref() == Some(&literal.value),
     };
     let is_cap = matches!(literal.role, Role::From | Role::To);
-    !is_cap && selected_by(cx, literal.condition).is_some_and(|it| cx.exprs_in(it).any(has_it))
+    !is_cap && selected_by(cx, literal.condition).is_some_and(|it| cx.tree.exprs_in(it).any(has_it))
 }
 
 impl Role {
@@ -125,21 +136,21 @@ impl Role {
     }
 }
 
-fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
-    let found = |column: &'a Expr, range, (kind, value), role| Use {
+fn uses_in<'a>(cx: Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
+    let found = |column: &'a Expr, range, (sort, value), role| Use {
         range,
         condition,
         column,
-        kind,
+        sort,
         items: &[],
         role,
-        subject: cx.measure_of(column),
+        subject: cx.naming.measure_of(column),
         value,
         contexts: OnceCell::new(),
     };
     let single = |column: &'a Expr, operand: &'a Expr, role| {
         let literal = unwrapped(cx, operand);
-        Some(found(column, literal.range(), classify(cx, literal)?, role))
+        Some(found(column, literal.range(), classify(literal)?, role))
     };
     if let Expr::Compare(comparison) = condition {
         let ([op], [right]) = (&*comparison.ops, &*comparison.comparators) else {
@@ -166,15 +177,14 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
                 .or_else(|| single(right, &comparison.left, mirrored)),
         );
     }
-    let Some(call) = cx.spark_call(condition) else { return Vec::new() };
-    let is_negated =
-        matches!(cx.parent_expr(condition), Some(Expr::UnaryOp(it)) if it.op == UnaryOp::Invert);
-    match (call.member.name, &call.arguments.args[..]) {
-        ("between", [from, to]) => [(from, Role::From), (to, Role::To)]
+    let Some(call) = cx.plan.spark_call(condition) else { return Vec::new() };
+    let is_negated = matches!(cx.tree.parent_expr(condition), Some(Expr::UnaryOp(it)) if it.op == UnaryOp::Invert);
+    match (call.method, &call.arguments.args[..]) {
+        (column::BETWEEN, [from, to]) => [(from, Role::From), (to, Role::To)]
             .into_iter()
             .filter_map(|(it, role)| single(call.receiver, it, role))
             .collect(),
-        ("isin", arguments) => {
+        (column::ISIN, arguments) => {
             let (values, range) = match arguments {
                 [only @ Expr::List(list)] => (&list.elts[..], only.range()),
                 [only @ Expr::Set(set)] => (&set.elts[..], only.range()),
@@ -182,8 +192,8 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
             };
             let spelled = values.iter().map(|it| {
                 string(it)
-                    .map(|it| format!("{it:?}"))
-                    .or_else(|| number(it).map(|_| cx.source(it).into()))
+                    .map(|text| format!("\"{}\"", text.escape_default()))
+                    .or_else(|| spelled_number(it))
             });
             let list = spelled
                 .collect::<Option<Vec<_>>>()
@@ -191,7 +201,7 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
             let role = if is_negated { Role::Unequal } else { Role::Equal };
             Vec::from_iter(list.map(|it| Use {
                 items: values,
-                ..found(call.receiver, range, (Kind::List, it.join(",")), role)
+                ..found(call.receiver, range, (Sort::List, it.join(",")), role)
             }))
         }
         _ => Vec::new(),
@@ -199,28 +209,28 @@ fn uses_in<'a>(cx: &Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
 }
 
 /// The result of the `when` that `condition` is all of, if it is `limit` again.
-fn capped_at<'a>(cx: &Context<'a>, condition: &'a Expr, limit: &'a Expr) -> Option<&'a Expr> {
+fn capped_at<'a>(cx: Context<'a>, condition: &'a Expr, limit: &'a Expr) -> Option<&'a Expr> {
     let result = selected_by(cx, condition)?;
-    (cx.source(unwrapped(cx, result)) == cx.source(unwrapped(cx, limit))).then_some(result)
+    (same(unwrapped(cx, result), unwrapped(cx, limit))).then_some(result)
 }
 
-pub fn selected_by<'a>(cx: &Context<'a>, condition: &'a Expr) -> Option<&'a Expr> {
-    let when = cx.parent_expr(condition).filter(|it| cx.called_name(it) == Some("when"))?;
-    when.as_call_expr()?.arguments.args.get(1).filter(|it| id(*it) != id(condition))
+pub fn selected_by<'a>(cx: Context<'a>, condition: &'a Expr) -> Option<&'a Expr> {
+    let (test, value) = cx.plan.branch(cx.tree.parent_expr(condition)?)?;
+    (id(test) == id(condition)).then_some(value)
 }
 
 /// The literal in `F.lit(literal)` or `F.to_date(F.lit(literal))`.
-pub fn unwrapped<'a>(cx: &Context<'a>, operand: &'a Expr) -> &'a Expr {
-    match cx.function_call(operand).map(|(function, it)| (function.name, &it.args[..])) {
-        Some(("lit", [literal])) => literal,
-        Some(("to_date" | "to_timestamp", [inner, ..])) if inner.is_call_expr() => {
+pub fn unwrapped<'a>(cx: Context<'a>, operand: &'a Expr) -> &'a Expr {
+    match cx.sema.function_call(operand).map(|(function, it)| (function, &it.args[..])) {
+        Some((func::LIT, [literal])) => literal,
+        Some((func::TO_DATE | func::TO_TIMESTAMP, [inner, ..])) if inner.is_call_expr() => {
             unwrapped(cx, inner)
         }
         _ => operand,
     }
 }
 
-fn classify(cx: &Context, literal: &Expr) -> Option<(Kind, String)> {
+fn classify(literal: &Expr) -> Option<(Sort, String)> {
     let Some(text) =
         literal.as_string_literal_expr().filter(|it| !it.value.is_implicit_concatenated())
     else {
@@ -229,7 +239,7 @@ fn classify(cx: &Context, literal: &Expr) -> Option<(Kind, String)> {
             Number::Float(float) => *float == 0.0 || *float == 1.0,
             Number::Complex { .. } => true,
         };
-        return (!is_plain).then(|| (Kind::Number, cx.source(literal).to_string()));
+        return spelled_number(literal).filter(|_| !is_plain).map(|value| (Sort::Number, value));
     };
     let text = text.value.to_str();
     let shape: String =
@@ -239,7 +249,18 @@ fn classify(cx: &Context, literal: &Expr) -> Option<(Kind, String)> {
         && !["yes", "no", "true", "false", "null", "none", "nan"]
             .contains(&text.to_lowercase().as_str());
     match shape.as_str() {
-        "0000-00-00" | "0000/00/00" => Some((Kind::Date, text.to_string())),
-        _ => is_telling.then(|| (Kind::Text, text.to_string())),
+        "0000-00-00" | "0000/00/00" => Some((Sort::Date, text.to_string())),
+        _ => is_telling.then(|| (Sort::Text, text.to_string())),
+    }
+}
+
+/// A number in one spelling, however it was written. A float keeps its point, since its type differs.
+fn spelled_number(literal: &Expr) -> Option<String> {
+    let sign = if literal.is_unary_op_expr() { "-" } else { "" };
+    match number(literal)? {
+        Number::Int(int) => Some(format!("{sign}{int}")),
+        Number::Float(float) if float.fract() == 0.0 => Some(format!("{sign}{float}.0")),
+        Number::Float(float) => Some(format!("{sign}{float}")),
+        Number::Complex { .. } => None,
     }
 }

@@ -1,0 +1,199 @@
+//! How to spell pyspark's names at a place, and the imports that this needs.
+
+use itertools::Itertools;
+use ruff_python_ast::{Expr, NodeKind, OperatorPrecedence, Stmt};
+use ruff_text_size::Ranged;
+
+use super::Editor;
+use super::prologue::{IMPORT, is_prologue};
+use super::{Attempt, Draft, Edit, require};
+use crate::python::Origin;
+use crate::spark::{self, Func, Function, Kind, func};
+use crate::syntax::{Node, id, last_word};
+
+impl<'a> Draft<'a> {
+    /// How to spell a function of `pyspark.sql.functions` at `place`.
+    pub fn function(&mut self, func: Func, place: &Expr) -> Attempt<String> {
+        self.function_spelled(func.function(), place)
+    }
+
+    /// The same, for one of its synonyms.
+    pub fn function_spelled(&mut self, function: &Function, place: &Expr) -> Attempt<String> {
+        let (editor, name) = (self.editor, function.name);
+        self.needs(&format!("F.{name}"), function.since)?;
+        if editor.alias_at(Kind::Functions, place).is_none() && editor.is_bare_at(function, place) {
+            return Ok(name.to_string());
+        }
+        Ok(format!("{}.{name}", self.module(Kind::Functions, place)?))
+    }
+
+    /// How to spell the functions module, the types module or `Window` at `place`.
+    pub fn module(&mut self, kind: Kind, place: &Expr) -> Attempt<String> {
+        if let Some(alias) = self.editor.alias_at(kind, place) {
+            return Ok(alias.to_string());
+        }
+        let (name, member) = match kind {
+            Kind::Functions => ("F", "functions as F"),
+            Kind::Types => ("T", "types as T"),
+            _ => ("Window", "Window"),
+        };
+        self.extend(self.editor.import(
+            &format!("from pyspark.sql import {member}"),
+            name,
+            place,
+        )?);
+        Ok(name.to_string())
+    }
+
+    /// A name or a Column, as a Column.
+    pub fn as_column(&mut self, item: &'a Expr) -> Attempt<String> {
+        if self.editor.sema.kind(item) == Kind::Column {
+            return Ok(self.editor.operand(item, OperatorPrecedence::CallAttribute));
+        }
+        Ok(format!("{}({})", self.function(func::COL, item)?, self.editor.tree.source(item)))
+    }
+
+    /// Adds `statement`, which imports `name`, unless the file has the same one.
+    pub fn import(&mut self, statement: &str, name: &str, place: &Expr) -> Attempt {
+        self.editor.missing_import(statement, name, place).map(|edits| self.extend(edits))
+    }
+}
+
+impl<'a> Editor<'a> {
+    /// Whether a function is imported by its own name or by a star.
+    fn is_bare_at(&self, function: &Function, place: &Expr) -> bool {
+        let (scopes, name) = (&self.sema.scopes, function.name);
+        let is_it = |path: &str| {
+            spark::module(path) == Kind::Function && path.rsplit('.').next() == Some(name)
+        };
+        let last_star =
+            scopes.stars.iter().rfind(|(module, _)| spark::module(module) != Kind::Types);
+        let is_starred = function.is_starred_from(self.around.settings.target.version)
+            && scopes.resolve(name, scopes.scope_of(id(place))).is_none()
+            && last_star.is_some_and(|(module, stmt)| {
+                spark::module(module) == Kind::Functions && self.has_run(stmt, place)
+            });
+        is_starred || self.is_imported_at(name, place, is_it)
+    }
+
+    fn missing_import(&self, statement: &str, name: &str, place: &Expr) -> Attempt<Vec<Edit>> {
+        let parts: Vec<_> = statement.split_whitespace().collect();
+        let wanted = match parts[..] {
+            ["from", module, _, member, ..] => format!("{module}.{member}"),
+            [_, module, "as", _] => module.to_string(),
+            _ => name.to_string(),
+        };
+        if let ["import", path] = parts[..]
+            && path.contains('.')
+            && self.is_imported_at(name, place, |it| it == name)
+        {
+            let mut imports = self
+                .tree
+                .nodes()
+                .filter_map(|it| it.stmt())
+                .filter(|it| it.is_import_stmt() && self.has_run(it, place));
+            let sibling = imports
+                .clone()
+                .find(|it| self.tree.source(it).contains(name))
+                .ok_or("its package is imported under a condition")?;
+            let line = format!("\n{}{statement}", self.tree.indentation(sibling.start()));
+            let is_present = imports.any(|it| self.tree.source(it) == statement);
+            Ok(Vec::from_iter((!is_present).then(|| {
+                Edit::insert(self.tree.logical_line(sibling.start()).end(), line).shared(IMPORT)
+            })))
+        } else if self.is_imported_at(name, place, |path| path == wanted) {
+            Ok(Vec::new())
+        } else {
+            self.import(statement, name, place)
+        }
+    }
+
+    /// The name under which a module or class of pyspark is usable at `place`.
+    fn alias_at(&self, kind: Kind, place: &Expr) -> Option<&'a str> {
+        let is_wanted = |path: &str| {
+            spark::module(path) == kind
+                && !path.ends_with("WindowSpec")
+                && !(kind == Kind::Types && path.contains("types."))
+        };
+        let mut imported = self.sema.scopes.imports.iter().copied();
+        let mut conventional = self
+            .sema
+            .scopes
+            .unbound
+            .iter()
+            .filter(|name| self.sema.kind(name) == kind && kind != Kind::Types);
+        imported.find(|name| self.is_imported_at(name, place, is_wanted)).or_else(|| {
+            let name = last_word(conventional.next()?);
+            self.sema
+                .scopes
+                .resolve(name, self.sema.scopes.scope_of(id(place)))
+                .is_none()
+                .then_some(name)
+        })
+    }
+
+    /// Adds `statement`, which binds `name`, ahead of `place`.
+    fn import(&self, statement: &str, name: &str, place: &Expr) -> Attempt<Vec<Edit>> {
+        require(!self.is_used(name), "the name that its import needs is taken")?;
+        require(
+            !self.sema.neighbours.rebinds(name),
+            "the name that its import needs is taken in a linked file",
+        )?;
+        // One import serves every fix, so it goes ahead of the first Spark code.
+        let session = |offset| self.tree.program.cell_at(offset).session;
+        let first = self
+            .plan
+            .calls
+            .iter()
+            .map(|it| it.expr.start())
+            .find(|it| session(*it) == session(place.start()));
+        let first = first.map_or(place.start(), |it| it.min(place.start()));
+        let earlier = self.statements_before(first);
+        let prologue = &earlier[..earlier.iter().take_while(|stmt| is_prologue(stmt)).count()];
+        let is_pyspark = |stmt: &&Stmt| match stmt {
+            Stmt::Import(it) => it.names.iter().any(|it| spark::is_pyspark(&it.name)),
+            Stmt::ImportFrom(it) => it.module.as_deref().is_some_and(spark::is_pyspark),
+            _ => false,
+        };
+        let is_for_spark = statement.split(' ').nth(1).is_some_and(spark::is_pyspark);
+        let has_pyspark = |stmt: &&Stmt| {
+            self.tree.subtree(id(*stmt)).filter_map(Node::stmt).any(|it| is_pyspark(&it))
+        };
+        let above = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it)).or(prologue.last());
+        // pyspark may be importable only after some set-up, or only inside a function.
+        let is_late = is_for_spark && !prologue.iter().any(|it| is_pyspark(&it));
+        let imports = self
+            .tree
+            .nodes_of(NodeKind::StmtImport)
+            .merge_by(self.tree.nodes_of(NodeKind::StmtImportFrom), |a, b| a.id() < b.id());
+        let mut own_imports = imports.filter_map(Node::stmt).filter(is_pyspark).peekable();
+        if is_late && own_imports.peek().is_some() {
+            let anchor = own_imports
+                .find(|it| self.has_run(it, place))
+                .ok_or("pyspark is not imported where its import would go")?;
+            let line = format!("\n{}{statement}", self.tree.indentation(anchor.start()));
+            return Ok(vec![Edit::insert(self.own_line(anchor)?.end(), line).shared(IMPORT)]);
+        }
+        let at = self.line_after(above, first);
+        let import = Edit::insert(at, format!("{statement}\n")).shared(IMPORT);
+        let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);
+        Ok([import].into_iter().chain(self.gap_below(at).filter(|_| is_last)).collect())
+    }
+
+    fn is_imported_at(&self, name: &str, place: &Expr, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.sema.scopes.resolve(name, self.sema.scopes.scope_of(id(place))).is_some_and(|symbol| {
+            let mut bindings = self.sema.scopes.bindings_of(symbol);
+            bindings.all(|it| matches!(&it.origin, Origin::Import(path) if is_wanted(path)))
+                && self
+                    .sema
+                    .scopes
+                    .bindings_of(symbol)
+                    .any(|it| self.has_run(self.tree.statement(it.node), place))
+        })
+    }
+
+    /// Whether an import has certainly run by the time `place` does. A conditional one has not.
+    pub(super) fn has_run(&self, import: &Stmt, place: &Expr) -> bool {
+        import.end() <= place.start() && self.sema.shares_block(import, place)
+    }
+}

@@ -1,0 +1,221 @@
+//! The files of a project, and which of them an import or a `%run` means.
+
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use ruff_python_stdlib::sys::is_known_standard_library;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::scan::{self, Scan};
+use super::summary::Summary;
+use super::{Listing, Sources};
+use crate::source::{normalised, words};
+
+/// An index into [`Modules::files`].
+pub type FileId = usize;
+
+pub struct Modules {
+    root: PathBuf,
+    sources: Arc<dyn Sources>,
+    pub files: Vec<File>,
+    /// By [`module_path`], which a symbolic link gives a second of.
+    by_path: FxHashMap<PathBuf, Vec<FileId>>,
+    /// Those paths by their last part.
+    by_name: FxHashMap<String, Vec<PathBuf>>,
+    next_to_scan: AtomicUsize,
+    has_helpers: AtomicBool,
+}
+
+#[derive(Default)]
+pub struct File {
+    pub path: PathBuf,
+    pub summary: Summary,
+    scan: OnceLock<Scan>,
+    code: OnceLock<String>,
+    /// The hashes of its words. A collision only rules out one more name.
+    words: OnceLock<FxHashSet<u64>>,
+}
+
+/// The files that an import may mean.
+#[derive(Default)]
+pub struct Resolved {
+    pub files: Vec<FileId>,
+    /// There is one, and it is where Python would look.
+    pub is_certain: bool,
+}
+
+impl Modules {
+    pub fn new(root: &Path, Listing { files, links }: Listing, sources: Arc<dyn Sources>) -> Self {
+        let mut by_path = FxHashMap::<_, Vec<_>>::default();
+        let linked = links.iter().flat_map(|(link, target)| {
+            let first = files.partition_point(|file| file.as_os_str() < target.as_os_str());
+            let near = files.iter().enumerate().skip(first).take_while(|(_, file)| {
+                file.as_os_str()
+                    .as_encoded_bytes()
+                    .starts_with(target.as_os_str().as_encoded_bytes())
+            });
+            near.filter_map(|(id, file)| {
+                Some((id, normalised(&link.join(file.strip_prefix(&*target).ok()?))))
+            })
+        });
+        for (id, path) in files.iter().cloned().enumerate().chain(linked) {
+            by_path.entry(module_path(&path)).or_default().push(id);
+        }
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for path in by_path.keys() {
+            by_name.entry(last_part(path).to_string()).or_default().push(path.clone());
+        }
+        let files = files.into_iter().map(|path| File { path, ..File::default() }).collect();
+        let (next_to_scan, has_helpers) = Default::default();
+        Self {
+            root: root.to_path_buf(),
+            sources,
+            files,
+            by_path,
+            by_name,
+            next_to_scan,
+            has_helpers,
+        }
+    }
+
+    pub fn find(&self, path: &Path) -> Option<FileId> {
+        self.files.binary_search_by_key(&path.as_os_str(), |file| file.path.as_os_str()).ok()
+    }
+
+    /// Whether any module has this as the last part of its name.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    fn at<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<FileId> {
+        paths
+            .into_iter()
+            .filter_map(|path| self.by_path.get(path))
+            .flatten()
+            .copied()
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    /// What `module`, such as `etl.clean` or `..common`, means in the file `from`.
+    ///
+    /// Python's path is not in the source, so any folder above the file may be on it, and its `src`.
+    /// `alters_path` says that the file adds to it, so that any other folder may be too.
+    pub fn resolve(&self, from: &Path, module: &str, alters_path: bool) -> Resolved {
+        let dotted = module.trim_start_matches('.');
+        let inside: PathBuf = dotted.split_terminator('.').collect();
+        let importable = |paths: &[PathBuf]| {
+            let mut files = self.at(paths);
+            files.retain(|id| self.files[*id].path.extension().is_some_and(|end| end == "py"));
+            files
+        };
+        if let level @ 1.. = module.len() - dotted.len() {
+            let files = importable(&Vec::from_iter(
+                from.ancestors().nth(level).map(|package| normalised(&package.join(&inside))),
+            ));
+            return Resolved { is_certain: files.len() == 1, files };
+        }
+        let Some(namesakes) = self.by_name.get(last_part(&inside)) else {
+            return Resolved::default();
+        };
+        let above = from.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
+        let near = above
+            .flat_map(|folder| [folder.join(&inside), folder.join("src").join(&inside)])
+            .collect_vec();
+        let mut files = importable(&near);
+        let mut is_rooted = !files.is_empty();
+        if files.is_empty() || alters_path {
+            let far =
+                namesakes.iter().filter(|path| path.ends_with(&inside)).cloned().collect_vec();
+            // A package is installed, or shipped whole, from wherever it stands.
+            is_rooted |= dotted.contains('.') || alters_path;
+            files = importable(&far);
+        }
+        if files.is_empty() {
+            return Resolved { files: self.at(namesakes), is_certain: false };
+        }
+        let is_library =
+            is_known_standard_library(12, dotted.split('.').next().unwrap_or_default());
+        Resolved { is_certain: is_rooted && files.len() == 1 && !is_library, files }
+    }
+
+    /// The notebooks that `%run target` may mean in the file `from`.
+    pub fn run_by(&self, from: &Path, target: &str) -> Vec<FileId> {
+        let beside = self.at([&module_path(&normalised(&from.with_file_name(target)))]);
+        // A workspace path cannot be followed, so any notebook of that name may be meant.
+        let namesakes = || self.by_name.get(module_name(Path::new(target))).into_iter().flatten();
+        if beside.is_empty() { self.at(namesakes()) } else { beside }
+    }
+
+    /// Scans every file. Each thread that needs the result takes a share, and idle ones join in.
+    pub fn scan_all(self: &Arc<Self>) {
+        let help = |modules: &Modules| {
+            let ids =
+                std::iter::repeat_with(|| modules.next_to_scan.fetch_add(1, Ordering::Relaxed));
+            for id in ids.take_while(|id| *id < modules.files.len()) {
+                modules.scan(id);
+            }
+        };
+        if self.files.len() > 1 && !self.has_helpers.swap(true, Ordering::Relaxed) {
+            for _ in 1..rayon::current_num_threads() {
+                let modules = Arc::clone(self);
+                // A panic is left to the thread that needs that file's scan.
+                rayon::spawn(move || drop(catch_unwind(AssertUnwindSafe(|| help(&modules)))));
+            }
+        }
+        help(self);
+    }
+
+    pub fn scan(&self, id: FileId) -> &Scan {
+        let file = &self.files[id];
+        file.scan.get_or_init(|| Scan::of(&file.path, self.text(id), &|name| self.has_name(name)))
+    }
+
+    pub fn text(&self, id: FileId) -> String {
+        self.sources.read(&self.files[id].path)
+    }
+
+    /// A file's code, with the words of its other cells.
+    pub fn code(&self, id: FileId) -> &str {
+        self.files[id].code.get_or_init(|| scan::decoded(&self.files[id].path, self.text(id)).0)
+    }
+
+    pub fn has_word(&self, id: FileId, word: &str) -> bool {
+        let hash = |word| FxBuildHasher.hash_one::<&str>(word);
+        self.files[id]
+            .words
+            .get_or_init(|| words(self.code(id)).map(hash).collect())
+            .contains(&hash(word))
+    }
+}
+
+/// A file's path as an import or `%run` gives it. A package and a Fabric notebook go by their folder.
+fn module_path(file: &Path) -> PathBuf {
+    let is_folder = matches!(stem(file), "__init__" | "notebook-content");
+    let own = if is_folder { file.parent().unwrap_or(file) } else { file };
+    own.with_file_name(module_name(file))
+}
+
+/// The last part of that.
+pub fn module_name(file: &Path) -> &str {
+    match (stem(file), file.parent()) {
+        ("__init__" | "notebook-content", Some(folder)) => {
+            last_part(folder).trim_end_matches(".Notebook")
+        }
+        (own, _) => own,
+    }
+}
+
+fn stem(file: &Path) -> &str {
+    let name = last_part(file);
+    [".py", ".ipynb", ".json"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
+}
+
+fn last_part(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}

@@ -1,0 +1,301 @@
+//! One file's view of its project.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Project;
+use super::modules::{FileId, module_name};
+use super::scan::{ANY_NAME, Import};
+use crate::plan::{self, Plan, Template};
+use crate::python::{self, Export};
+use crate::settings::{Settings, Version, is_test};
+use crate::source::{is_word, relative, words};
+
+/// Everything outside a file's text that decides how it is fixed.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub settings: &'a Settings,
+    pub project: &'a View<'a>,
+    /// The path inside the project.
+    pub path: &'a Path,
+    pub is_test: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(settings: &'a Settings, project: &'a View<'a>, path: &'a Path) -> Self {
+        Self { settings, project, path, is_test: is_test(path) }
+    }
+
+    /// Whether the oldest Spark that must run the code is at least `version`.
+    pub fn targets(&self, version: Version) -> bool {
+        self.settings.target.version >= version
+    }
+}
+
+/// The project, as one of its files sees it.
+#[derive(Default)]
+pub struct ProjectFacts {
+    /// Another module, not a test, that defines a schema.
+    pub other_schema_module: Option<String>,
+    /// A test imports this file or is named after it.
+    pub is_tested: bool,
+    /// True for one file only, so that what holds for the whole project is said once.
+    pub is_first_spark_file: bool,
+}
+
+/// Why a file is being analysed.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Purpose {
+    #[default]
+    Fixing,
+    /// For its constants, which are checked against its importers only when one is used.
+    Names,
+    Templates,
+    /// For what it changes in other modules. It then looks into none of them.
+    Changes,
+}
+
+/// By default, that of a file that is a whole project.
+#[derive(Default)]
+pub struct View<'p> {
+    place: Option<(&'p Project, &'p Path)>,
+    purpose: Purpose,
+    /// Names that this run has already given to its relatives.
+    taken: &'p [String],
+    own: OnceCell<Option<FileId>>,
+    relatives: OnceCell<Vec<FileId>>,
+    /// The names that importers take from it.
+    taken_by_importers: OnceCell<FxHashSet<String>>,
+    definitions: RefCell<FxHashMap<String, Option<(FileId, String)>>>,
+}
+
+impl<'p> View<'p> {
+    /// `path` is absolute.
+    pub fn new(project: &'p Project, path: &'p Path, taken: &'p [String]) -> Self {
+        Self { place: Some((project, path)), taken, ..Self::default() }
+    }
+
+    pub(super) fn with_purpose(project: &'p Project, path: &'p Path, purpose: Purpose) -> Self {
+        Self { purpose, ..Self::new(project, path, &[]) }
+    }
+
+    fn own(&self) -> Option<(&'p Project, FileId)> {
+        let (project, path) = self.place?;
+        Some((project, (*self.own.get_or_init(|| project.modules().find(path)))?))
+    }
+
+    /// The other files that run in one namespace with this one.
+    fn relatives(&self) -> impl Iterator<Item = (&'p Project, FileId)> {
+        self.own().into_iter().flat_map(|(project, own)| {
+            let relatives = self.relatives.get_or_init(|| {
+                let callers = project.graph().reachable(vec![own], |links| &links.included_by);
+                let mut relatives = project.graph().reachable(callers, |links| &links.includes);
+                relatives.split_off(1)
+            });
+            relatives.iter().map(move |id| (project, *id))
+        })
+    }
+
+    pub fn is_related_to(&self, path: &Path) -> bool {
+        self.relatives().any(|(project, id)| project.modules().files[id].path == path)
+    }
+
+    fn find_taken_by_importers(&self) -> FxHashSet<String> {
+        let mut names = FxHashSet::default();
+        let Some((project, own)) = self.own() else { return names };
+        let (graph, modules) = (project.graph(), project.modules());
+        // What a file passes on by a star import can be imported from that file too.
+        let carriers = graph.reachable(vec![own], |links| &links.included_by);
+        for (importer, import) in carriers.iter().flat_map(|id| &graph.links[*id].importers) {
+            let module = match import {
+                Import::Names(taken) => {
+                    names.extend(taken.iter().cloned());
+                    module_name(&modules.files[own].path)
+                }
+                Import::Module(alias) => alias,
+            };
+            let (code, prefix) = (modules.code(*importer), format!("{module}."));
+            let uses = memchr::memmem::find_iter(code.as_bytes(), &prefix);
+            let members =
+                uses.filter_map(|at| code[at + prefix.len()..].split(|c| !is_word(c)).next());
+            names.extend(members.map(String::from));
+        }
+        names
+    }
+
+    /// Splits a dotted path that the file `from` uses into a module that may be looked at, and a name.
+    pub(super) fn module_of<'n>(&self, from: &Path, path: &'n str) -> Option<(FileId, &'n str)> {
+        let (project, _) = self.place.filter(|_| self.purpose != Purpose::Changes)?;
+        let (modules, name) = (project.modules(), path.rsplit('.').next()?);
+        // The dots that open a relative path belong to its module.
+        let module = &path[..path.len() - name.len()];
+        let module = if module.trim_start_matches('.').is_empty() {
+            module
+        } else {
+            &module[..module.len() - 1]
+        };
+        if !module.starts_with('.') && !modules.has_name(module.rsplit('.').next()?) {
+            return None;
+        }
+        let alters_path = modules.find(from).is_some_and(|id| modules.scan(id).alters_path);
+        let resolved = modules.resolve(from, module, alters_path);
+        let id = *resolved.files.first().filter(|_| resolved.is_certain)?;
+        let rank = |id: FileId| project.graph().links[id].rank;
+        let is_allowed = self.purpose == Purpose::Fixing || rank(id) < rank(self.own()?.1);
+        is_allowed.then_some((id, name))
+    }
+
+    fn definition(&self, path: &str) -> Option<(&'p Project, FileId, String)> {
+        let (project, from) = self.place?;
+        let known = self.definitions.borrow().get(path).cloned();
+        let (id, name) = known.unwrap_or_else(|| {
+            let found = self
+                .module_of(from, path)
+                .and_then(|(id, name)| project.definition(self, id, name));
+            self.definitions.borrow_mut().insert(path.to_string(), found.clone());
+            found
+        })?;
+        Some((project, id, name))
+    }
+
+    /// Runs `ask` on the module that defines what a dotted path names, with its name there.
+    pub(crate) fn inside<T>(
+        &self,
+        path: &str,
+        ask: impl for<'a> FnOnce(&'a Plan<'a>, &str) -> T,
+    ) -> Option<T> {
+        let (project, id, name) = self.definition(path)?;
+        project.analyse(id, Purpose::Templates, |plan| ask(plan, &name))
+    }
+
+    /// Whether the file imports a module of the project that may hold Spark code.
+    pub fn imports_spark_code(&self) -> bool {
+        self.own().is_some_and(|(project, own)| {
+            let (modules, scan) = (project.modules(), project.modules().scan(own));
+            let resolved = scan.imports.iter().map(|(module, _)| {
+                modules.resolve(&modules.files[own].path, module, scan.alters_path)
+            });
+            resolved
+                .filter(|found| found.is_certain)
+                .any(|found| project.holds_spark(found.files[0]))
+        })
+    }
+
+    fn setters(&self, name: &str, is_relevant: impl Fn(&Project, FileId, FileId) -> bool) -> bool {
+        self.own().is_some_and(|(project, own)| {
+            let setters = [name, ANY_NAME]
+                .into_iter()
+                .filter_map(|name| project.graph().setters.get(name))
+                .flatten();
+            let module = module_name(&project.modules().files[own].path);
+            let mut others = setters.copied().filter(|setter| *setter != own);
+            others.any(|setter| {
+                is_relevant(project, own, setter) || project.modules().has_word(setter, module)
+            })
+        })
+    }
+
+    /// `None` for a file that its project's listing lacks.
+    pub fn facts(&self) -> Option<ProjectFacts> {
+        if self.place.is_none() {
+            return Some(ProjectFacts::default());
+        }
+        let (project, own) = self.own()?;
+        let (graph, modules) = (project.graph(), project.modules());
+        let path = |id: FileId| &modules.files[id].path;
+        let is_test =
+            |id: FileId| is_test(path(id).strip_prefix(&project.root).unwrap_or(path(id)));
+        let name = module_name(path(own));
+        let mut schemas =
+            graph.with_schemas.iter().copied().filter(|id| *id != own && !is_test(*id));
+        Some(ProjectFacts {
+            other_schema_module: schemas.next().map(|id| relative(&project.root, path(id))),
+            is_tested: graph.links[own].importers.iter().any(|(importer, _)| is_test(*importer))
+                || [format!("test_{name}"), format!("{name}_test")]
+                    .iter()
+                    .any(|test| modules.has_name(test)),
+            is_first_spark_file: graph.first_spark_file == Some(own),
+        })
+    }
+
+    pub fn has_readme(&self) -> bool {
+        self.place.is_none_or(|(project, _)| project.sources.has_readme())
+    }
+}
+
+impl python::Neighbours for View<'_> {
+    fn is_linked(&self) -> bool {
+        self.relatives().next().is_some()
+    }
+
+    fn mentions(&self, name: &str) -> bool {
+        self.taken.iter().any(|taken| taken == name)
+            || self.relatives().any(|(project, id)| project.modules().has_word(id, name))
+    }
+
+    fn rebinds(&self, name: &str) -> bool {
+        let binds = |line: &str| {
+            let is_other = if line.contains("import ") {
+                !line.contains("pyspark")
+            } else {
+                !line.contains(&format!("{name}."))
+            };
+            words(line).any(|word| word == name) && is_other
+        };
+        self.relatives().filter(|(project, id)| project.modules().has_word(*id, name)).any(
+            |(project, id)| {
+                project
+                    .modules()
+                    .code(id)
+                    .lines()
+                    .filter_map(|line| line.split(['#', '"', '\'']).next())
+                    .any(binds)
+            },
+        )
+    }
+
+    fn relies_on(&self, name: &str) -> bool {
+        self.mentions(name)
+            || self.taken_by_importers.get_or_init(|| self.find_taken_by_importers()).contains(name)
+    }
+
+    fn sets(&self, name: &str) -> bool {
+        self.setters(name, |_, _, _| false)
+    }
+
+    fn sets_attribute(&self, name: &str) -> bool {
+        self.setters(name, |project, own, setter| project.dependants(own).contains(&setter))
+    }
+
+    fn may_change(&self, name: &str) -> bool {
+        self.purpose != Purpose::Names && self.relies_on(name)
+    }
+
+    fn missing(&self, own_runs: &[String]) -> Option<String> {
+        let Some((project, own)) = self.own() else { return own_runs.first().cloned() };
+        let mut files = std::iter::once(own).chain(self.relatives().map(|(_, id)| id));
+        files.find_map(|id| project.graph().links[id].missing.clone())
+    }
+
+    fn may_export_spark(&self, path: &str) -> bool {
+        self.place.is_some_and(|(project, from)| {
+            self.module_of(from, path).is_some_and(|(id, _)| project.holds_spark(id))
+        })
+    }
+
+    fn export(&self, path: &str) -> Option<&Export> {
+        let (project, id, name) = self.definition(path)?;
+        project.export(id, &name)
+    }
+}
+
+impl plan::Neighbours for View<'_> {
+    fn template(&self, path: &str) -> Option<Arc<Template>> {
+        let (project, id, name) =
+            python::Neighbours::may_export_spark(self, path).then(|| self.definition(path))??;
+        project.template(id, &name)
+    }
+}

@@ -1,0 +1,50 @@
+//! The file's own functions.
+
+use ruff_python_ast::{Expr, NodeKind, StmtFunctionDef};
+
+use super::{Binding, Origin, Semantics};
+use crate::syntax::id;
+
+impl<'a> Semantics<'a> {
+    pub fn functions(&self) -> impl Iterator<Item = &'a StmtFunctionDef> {
+        let nodes = self.tree.nodes_of(NodeKind::StmtFunctionDef);
+        nodes.filter_map(|node| node.stmt()?.as_function_def_stmt())
+    }
+
+    /// The values that a function returns.
+    pub fn results_of(&self, function: &'a StmtFunctionDef) -> Vec<&'a Expr> {
+        let returns =
+            self.tree.subtree(id(function)).filter_map(|node| node.stmt()?.as_return_stmt());
+        let own =
+            returns.filter(|stmt| self.enclosing_function(id(*stmt)).map(id) == Some(id(function)));
+        own.filter_map(|stmt| stmt.value.as_deref()).collect()
+    }
+
+    /// The one value that every call of a function returns, if it returns at all.
+    pub fn sole_result(&self, function: &'a StmtFunctionDef) -> Option<&'a Expr> {
+        let last = function.body.last()?.as_return_stmt()?;
+        let mut nodes = self.tree.subtree(id(function));
+        let has_other_exit = nodes.any(|node| {
+            node.stmt().is_some_and(|stmt| stmt.is_return_stmt() && id(stmt) != id(last))
+                || matches!(node.expr(), Some(Expr::Yield(_) | Expr::YieldFrom(_)))
+        });
+        let is_plain = function.decorator_list.is_empty() && !function.is_async;
+        if is_plain && !has_other_exit { last.value.as_deref() } else { None }
+    }
+
+    /// The function of this file that a name always means.
+    pub fn function_defined_as(&self, name: &Expr) -> Option<&'a StmtFunctionDef> {
+        match self.reaching(name)[..] {
+            [&Binding { origin: Origin::Function(function), .. }] => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The same, if no other file can replace that function either.
+    pub fn settled_function(&self, name: &Expr) -> Option<&'a StmtFunctionDef> {
+        let (function, symbol) = (self.function_defined_as(name)?, self.scopes.symbol(name)?);
+        let is_shared = symbol.scope == super::MODULE
+            && self.may_be_set_elsewhere(symbol, function.range.end());
+        (!is_shared).then_some(function)
+    }
+}

@@ -1,0 +1,83 @@
+//! What one file may ask about the others of its project.
+
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
+
+use super::{Export, Origin, Scopes, Semantics};
+use crate::spark::{self, Kind};
+
+/// Answering can mean reading the whole project, so ask only when something depends on it.
+pub trait Neighbours {
+    /// Whether any file shares this one's namespace, by `%run` or a star import.
+    fn is_linked(&self) -> bool;
+
+    /// Whether a file that shares this one's namespace has `name`.
+    fn mentions(&self, name: &str) -> bool;
+
+    /// Whether such a file gives `name` a meaning other than by importing it from pyspark.
+    fn rebinds(&self, name: &str) -> bool;
+
+    /// Whether another file may read `name` from this one.
+    fn relies_on(&self, name: &str) -> bool;
+
+    /// Whether another file may assign or patch `name` in this module.
+    fn sets(&self, name: &str) -> bool;
+
+    /// The same for an attribute of one of its classes or objects.
+    fn sets_attribute(&self, name: &str) -> bool;
+
+    /// Whether another file may change, in place, a list that it reaches through `name`.
+    fn may_change(&self, name: &str) -> bool;
+
+    /// A `%run` target that cannot be found, so that its names are unknown.
+    fn missing(&self, own_runs: &[String]) -> Option<String>;
+
+    /// Whether a dotted path leads into a module of the project that may hold Spark code.
+    fn may_export_spark(&self, path: &str) -> bool;
+
+    /// What a dotted path such as `jobs.config.NAMES` is, if it is a name of one of the project's
+    /// modules that nothing replaces.
+    fn export(&self, path: &str) -> Option<&Export>;
+}
+
+impl Scopes<'_> {
+    /// The dotted path of what a name or attribute is, if the name only ever means one import. What a star import
+    /// may supply is marked, as in `config.*NAMES`.
+    pub fn sole_import(&self, expr: &Expr) -> Option<String> {
+        if let Expr::Attribute(attribute) = expr {
+            return Some(format!("{}.{}", self.sole_import(&attribute.value)?, attribute.attr));
+        }
+        let name = expr.as_name_expr()?;
+        let mut stars = self.stars.iter().filter(|(module, _)| !spark::has_known_names(module));
+        let Some(symbol) = self.symbol(expr) else {
+            // Only the last star import is sure to win.
+            let (module, stmt) = self.stars.last()?;
+            let has_run = stmt.range().end() <= name.range.start();
+            let is_ours = has_run && !spark::has_known_names(module) && !module.ends_with('.');
+            return is_ours.then(|| format!("{module}.*{}", name.id));
+        };
+        let mut paths = self.bindings_of(symbol).map(|binding| match &binding.origin {
+            Origin::Import(path) => Some(path),
+            _ => None,
+        });
+        let path = paths.next()??;
+        let imported_at = self.bindings[symbol.bindings[0]].at;
+        let is_overridden =
+            symbol.scope == super::MODULE && stars.any(|(_, stmt)| stmt.start() > imported_at);
+        (!is_overridden && paths.all(|other| other == Some(path))).then(|| path.clone())
+    }
+}
+
+impl Semantics<'_> {
+    /// The path of a name or attribute that may come from another module of the project.
+    pub fn project_path(&self, expr: &Expr) -> Option<String> {
+        let root = crate::syntax::unwind(expr).last()?;
+        let name = root.as_name_expr()?.id.as_str();
+        if matches!(self.kind(root), Kind::Functions | Kind::Function | Kind::Types | Kind::Foreign)
+        {
+            return None;
+        }
+        let path = self.scopes.sole_import(expr)?;
+        (!self.may_be_rebound_unseen(name)).then_some(path)
+    }
+}

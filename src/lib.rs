@@ -12,9 +12,7 @@ mod plan;
 pub mod project;
 mod python;
 pub mod report;
-
 pub mod rules;
-
 pub mod settings;
 mod source;
 mod spark;

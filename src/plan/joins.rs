@@ -65,9 +65,11 @@ impl<'a> Plan<'a> {
         let keys = keys.unwrap_or_default();
         let mut schema = if how.only_filters() { left.clone() } else { side_by_side(left, right) };
         schema.attributes.retain(|own| !keys.iter().any(|key| own.name.may_equal(key)));
-        if left.attributes().chain(right.attributes()).any(|own| own.name.literal().is_none())
-            && !keys.is_empty()
-        {
+        // Of two namesakes on one side, Spark merges only one.
+        let is_unclear = |key: &Text, side: &Schema| {
+            side.named(key).count() > 1 || side.attributes().any(|own| own.name.literal().is_none())
+        };
+        if keys.iter().any(|key| is_unclear(key, left) || is_unclear(key, right)) {
             schema.extent = Extent::Open;
         }
         // A join on names puts one column for each first.

@@ -193,8 +193,11 @@ impl<'a> Lowering<'_, 'a> {
             }
             (frame::ALIAS, _) => Step::Alias(name(first()?)?),
             (frame::WITH_WATERMARK, _) => Step::Watermark(name(call.argument("eventTime")?)?),
-            (frame::WITH_METADATA | frame::CHECKPOINT | frame::LOCAL_CHECKPOINT, _)
-            | (_, Work::Fill) => Step::Fill,
+            (frame::WITH_METADATA, _) => {
+                let own = call.argument("columnName")?;
+                Step::Derive(vec![(name(own)?, self.lower(own, Accepts::ColumnOrName))])
+            }
+            (frame::CHECKPOINT | frame::LOCAL_CHECKPOINT, _) | (_, Work::Fill) => Step::Fill,
             (frame::TO, _) | (_, Work::Custom) => {
                 let declared = self.value(call.schema()?).data_type();
                 Step::Source(Schema::declared(&declared)?.into())

@@ -1,6 +1,6 @@
 """Write the tables of PySpark's API in src/spark, from each minor version's source and real Spark.
 
-It needs Java and takes about five minutes.
+It needs Java and takes about six minutes.
 """
 
 from __future__ import annotations

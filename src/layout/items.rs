@@ -231,9 +231,8 @@ pub fn call_breaks(items: &[Item]) -> Vec<usize> {
     let is_chain = code.iter().enumerate().all(|(at, (_, it))| {
         it.is_name() || it.is_group() || it.kind == K::Dot || (at == 0 && it.is_string())
     });
-    let is_prefix = |name: &str| {
-        matches!(name, "read" | "readStream" | "write" | "writeStream" | "na" | "stat")
-    };
+    let is_prefix =
+        |name: &str| crate::spark::members_named(name).iter().any(|member| member.opens_a_call());
     let (mut breaks, mut run) = (Vec::new(), None);
     for (at, (index, _)) in
         code.iter().enumerate().filter(|(_, (_, it))| is_chain && it.kind == K::Dot)

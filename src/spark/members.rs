@@ -79,6 +79,15 @@ pub(super) fn telltales() -> impl Iterator<Item = &'static str> {
     MEMBERS.iter().filter(proves).map(|member| member.name)
 }
 
+impl Member {
+    /// Whether it is a property such as `write` or `na`, which only leads to the call after it.
+    pub fn opens_a_call(&self) -> bool {
+        use Kind::{Helpers, Reader, StreamReader, StreamWriter, Writer};
+        self.is_property
+            && matches!(self.result, Reader | StreamReader | Writer | StreamWriter | Helpers)
+    }
+}
+
 impl Method {
     /// Its usual spelling.
     pub fn member(self) -> &'static Member {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sparkfix::engine::failed_examples;
 use sparkfix::report::explain;
-use sparkfix::rules::BUILT_IN;
+use sparkfix::rules::{BUILT_IN, Tier};
 
 use crate::harness::assert_current;
 
@@ -36,4 +36,13 @@ fn the_rule_reference_is_current() {
         cards.iter().map(|it| explain(it)).join("\n")
     );
     assert_current("docs/rules.md", &page);
+}
+
+#[test]
+fn a_card_states_the_tier_of_its_safest_example() {
+    for card in BUILT_IN.iter().map(|it| &it.card) {
+        let fixes = card.examples.iter().filter(|it| it.after.is_some());
+        let safest = fixes.map(|it| if it.is_unsafe { Tier::Unsafe } else { Tier::Safe }).min();
+        assert_eq!(card.tier(), safest, "{}", card.name);
+    }
 }

@@ -42,6 +42,12 @@ pub fn fixed(rules: &str, text: &str) -> String {
     fixed_with("job.py", text, &selecting(rules))
 }
 
+/// The rule and line of each finding.
+pub fn found(rules: &str, text: &str) -> Vec<(String, usize)> {
+    let diagnostics = outcome("job.py", text, &selecting(rules), Mode::Check).diagnostics;
+    diagnostics.iter().map(|it| (it.rule.card.name.clone(), it.start.line)).collect()
+}
+
 /// Compares with a file of the repository; `UPDATE=1 cargo test` rewrites it, to be read as a diff.
 pub fn assert_current(path: &str, actual: &str) {
     let file = Path::new(ROOT).join(path);

@@ -11,7 +11,8 @@ fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         .nodes_of(NodeKind::ExprAttribute)
         .filter_map(|it| it.expr().and_then(Expr::as_attribute_expr));
     for attribute in attributes.filter(|it| {
-        matches!(cx.sema.kind(&it.value), Kind::Session | Kind::DataFrame | Kind::Column)
+        let kind = cx.sema.kind(&it.value);
+        matches!(kind, Kind::Session | Kind::Context | Kind::DataFrame | Kind::Column)
     }) {
         let name = &attribute.attr;
         match connect_support(name) {

@@ -1,5 +1,6 @@
 //! The files of a project, and which of them an import or a `%run` means.
 
+use std::ffi::OsString;
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -22,8 +23,8 @@ pub struct Modules {
     root: PathBuf,
     sources: Arc<dyn Sources>,
     pub files: Vec<File>,
-    /// By [`module_path`], which a symbolic link gives a second of.
-    by_path: FxHashMap<PathBuf, Vec<FileId>>,
+    /// By [`module_path`], which a symbolic link gives a second of. A `Path` would be slow to hash.
+    by_path: FxHashMap<OsString, Vec<FileId>>,
     /// Those paths by their last part.
     by_name: FxHashMap<String, Vec<PathBuf>>,
     next_to_scan: AtomicUsize,
@@ -63,11 +64,11 @@ impl Modules {
             })
         });
         for (id, path) in files.iter().cloned().enumerate().chain(linked) {
-            by_path.entry(module_path(&path)).or_default().push(id);
+            by_path.entry(module_path(&path).into_os_string()).or_default().push(id);
         }
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for path in by_path.keys() {
-            by_name.entry(last_part(path).to_string()).or_default().push(path.clone());
+        for path in by_path.keys().map(Path::new) {
+            by_name.entry(last_part(path).to_string()).or_default().push(path.to_path_buf());
         }
         let files = files.into_iter().map(|path| File { path, ..File::default() }).collect();
         let (next_to_scan, has_helpers) = Default::default();
@@ -94,7 +95,7 @@ impl Modules {
     fn at<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<FileId> {
         paths
             .into_iter()
-            .filter_map(|path| self.by_path.get(path))
+            .filter_map(|path| self.by_path.get(path.as_os_str()))
             .flatten()
             .copied()
             .sorted()
@@ -111,7 +112,8 @@ impl Modules {
         let inside: PathBuf = dotted.split_terminator('.').collect();
         let importable = |paths: &[PathBuf]| {
             let mut files = self.at(paths);
-            files.retain(|id| self.files[*id].path.extension().is_some_and(|end| end == "py"));
+            files
+                .retain(|id| self.files[*id].path.as_os_str().as_encoded_bytes().ends_with(b".py"));
             files
         };
         if let level @ 1.. = module.len() - dotted.len() {
@@ -123,10 +125,15 @@ impl Modules {
         let Some(namesakes) = self.by_name.get(last_part(&inside)) else {
             return Resolved::default();
         };
-        let above = from.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
-        let near = above
-            .flat_map(|folder| [folder.join(&inside), folder.join("src").join(&inside)])
-            .collect_vec();
+        let is_inside = |folder: &&Path| folder.as_os_str().len() >= self.root.as_os_str().len();
+        let (mut near, mut path) = (Vec::new(), PathBuf::new());
+        for (folder, layout) in
+            from.ancestors().skip(1).take_while(is_inside).cartesian_product(["", "src"])
+        {
+            path.clear();
+            path.extend([folder, Path::new(layout), &inside]);
+            near.extend(self.by_path.contains_key(path.as_os_str()).then(|| path.clone()));
+        }
         let mut files = importable(&near);
         let mut is_rooted = !files.is_empty();
         if files.is_empty() || alters_path {
@@ -142,6 +149,14 @@ impl Modules {
         let is_library =
             is_known_standard_library(12, dotted.split('.').next().unwrap_or_default());
         Resolved { is_certain: is_rooted && files.len() == 1 && !is_library, files }
+    }
+
+    /// The modules that a file certainly imports.
+    pub fn imported_by(&self, id: FileId) -> impl Iterator<Item = FileId> {
+        let (scan, from) = (self.scan(id), &self.files[id].path);
+        let resolved =
+            scan.imports.iter().map(|(module, _)| self.resolve(from, module, scan.alters_path));
+        resolved.filter(|found| found.is_certain).map(|found| found.files[0])
     }
 
     /// The notebooks that `%run target` may mean in the file `from`.

@@ -2,7 +2,9 @@
 //! Spark in them, so this reads text and never parses. It errs towards seeing a link.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use itertools::Itertools;
 use memchr::memmem;
 
@@ -10,6 +12,14 @@ use crate::source::{Document, is_json, is_word, words};
 use crate::spark::is_pyspark;
 
 const SCHEMA: &str = "StructType(";
+
+static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let others = ["pyspark", "sys.path", SCHEMA, "import", "del "];
+    let setters = ["patch", "setattr(", "delattr(", "setitem(", "__dict__[", "__dict__.update("];
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostFirst);
+    builder.build(others.into_iter().chain(setters)).expect("the words are few")
+});
 
 /// Stands for the name in `setattr(module, name, value)`.
 pub const ANY_NAME: &str = "*";
@@ -22,6 +32,7 @@ pub enum Import {
 }
 
 /// What the graph needs to know of one file.
+#[derive(Default)]
 pub struct Scan {
     pub runs: Vec<String>,
     /// Each module as it is written, and what is taken from it; `None` for `*`.
@@ -40,23 +51,27 @@ type IsOurs<'a> = &'a dyn Fn(&str) -> bool;
 impl Scan {
     pub fn of(path: &Path, text: String, is_ours: IsOurs) -> Self {
         let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-        let (mentions_spark, alters_path) = (has("pyspark"), has("sys.path"));
         let is_idle = is_json(path) && !has("%run") && !has(SCHEMA) && !may_import(&text, is_ours);
-        let (code, runs) = if is_idle { Default::default() } else { decoded(path, text) };
-        let has_schema = memmem::find(code.as_bytes(), SCHEMA.as_bytes()).is_some();
-        let mut continuations = memchr::memchr_iter(b'\\', code.as_bytes());
-        let is_continued = continuations.any(|at| code[at + 1..].starts_with(['\r', '\n']));
-        let joined =
-            if is_continued { &code.replace("\\\r\n", " ").replace("\\\n", " ") } else { &code };
-        let joined = joined.trim_start_matches('\u{feff}');
-        Self {
-            runs,
-            imports: imports(joined, is_ours),
-            sets: sets(joined),
-            alters_path,
-            has_schema,
-            mentions_spark,
+        if is_idle {
+            return Self { mentions_spark: has("pyspark"), ..Self::default() };
         }
+        let (mut code, runs) = decoded(path, text);
+        join_lines(&mut code);
+        let code = code.trim_start_matches('\u{feff}');
+        let (mut scan, mut sets) = (Self { runs, ..Self::default() }, Vec::new());
+        for marker in MARKERS.find_iter(code) {
+            let (before, rest) = code.split_at(marker.start());
+            match &code[marker.range()] {
+                "pyspark" => scan.mentions_spark = true,
+                "sys.path" => scan.alters_path = true,
+                SCHEMA => scan.has_schema = true,
+                "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
+                "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),
+                other => sets.extend(patched(rest, other == "patch")),
+            }
+        }
+        sets.extend(assigned(code));
+        Self { sets: sets.into_iter().unique().map(String::from).collect(), ..scan }
     }
 }
 
@@ -88,76 +103,65 @@ pub fn decoded(path: &Path, text: String) -> (String, Vec<String>) {
     }
 }
 
-/// The imports that may be of the project's own modules.
-fn imports(code: &str, is_ours: IsOurs) -> Vec<(String, Option<Import>)> {
+/// Blanks each backslash that continues a line, with its line break.
+fn join_lines(code: &mut String) {
+    let backslashes = memchr::memchr_iter(b'\\', code.as_bytes()).collect_vec();
+    for at in backslashes {
+        if let Some(end) = ["\\\n", "\\\r\n"].iter().find(|it| code[at..].starts_with(**it)) {
+            code.replace_range(at..at + end.len(), &"   "[..end.len()]);
+        }
+    }
+}
+
+/// What may be of the project's own modules, in the text on each side of the word `import`.
+fn imported(before: &str, rest: &str, is_ours: IsOurs) -> Vec<(String, Option<Import>)> {
     fn last(path: &str) -> &str {
         path.rsplit('.').next().unwrap_or(path)
     }
-    let mut found = Vec::new();
-    for at in memmem::find_iter(code.as_bytes(), "import") {
-        let (head, rest) = (
-            code[..at].rsplit(['\n', ';', ':']).next().unwrap_or_default().trim(),
-            &code[at + "import".len()..],
-        );
-        let from = head.strip_prefix("from ").map(str::trim);
-        let is_library = from.is_some_and(is_pyspark);
-        if is_library || (from.is_none() && !head.is_empty()) || !rest.starts_with([' ', '(', '*'])
-        {
-            continue;
-        }
-        let (rest, is_bracketed) =
-            rest.trim_start().strip_prefix('(').map_or((rest, false), |it| (it, true));
-        let lines = rest.lines().map(|it| it.split('#').next().unwrap_or_default());
-        let list = lines.take_while_inclusive(|it| is_bracketed && !it.contains(')'));
-        let items = list.flat_map(|it| it.split([')', ';']).next().unwrap_or_default().split(','));
-        let is_star = rest.trim_start().starts_with('*');
-        let names = || Import::Names(items.clone().flat_map(words).map(String::from).collect());
-        let may_be_ours = |module: &&str| module.starts_with('.') || is_ours(last(module));
-        found.extend(
-            from.filter(may_be_ours).map(|module| (module.to_string(), (!is_star).then(names))),
-        );
-        for item in items {
-            let mut parts = item.split_whitespace();
-            let Some(module) = parts.next().filter(|module| is_ours(last(module))) else {
-                continue;
-            };
-            let dot = if from.is_some_and(|package| !package.ends_with('.')) { "." } else { "" };
-            let alias = parts.nth(1).unwrap_or(last(module)).to_string();
-            found.push((
-                [from.unwrap_or_default(), dot, module].concat(),
-                Some(Import::Module(alias)),
-            ));
-        }
+    let head = before.rsplit(['\n', ';', ':']).next().unwrap_or_default().trim();
+    let from = head.strip_prefix("from ").map(str::trim);
+    let is_library = from.is_some_and(is_pyspark);
+    if is_library || (from.is_none() && !head.is_empty()) || !rest.starts_with([' ', '(', '*']) {
+        return Vec::new();
     }
-    found
+    let (rest, is_bracketed) =
+        rest.trim_start().strip_prefix('(').map_or((rest, false), |it| (it, true));
+    let lines = rest.lines().map(|it| it.split('#').next().unwrap_or_default());
+    let list = lines.take_while_inclusive(|it| is_bracketed && !it.contains(')'));
+    let items = list.flat_map(|it| it.split([')', ';']).next().unwrap_or_default().split(','));
+    let is_star = rest.trim_start().starts_with('*');
+    let names = || Import::Names(items.clone().flat_map(words).map(String::from).collect());
+    let may_be_ours = |module: &&str| module.starts_with('.') || is_ours(last(module));
+    let whole = from.filter(may_be_ours).map(|module| (module.to_string(), (!is_star).then(names)));
+    let modules = items.clone().filter_map(|item| {
+        let mut parts = item.split_whitespace();
+        let module = parts.next().filter(|module| is_ours(last(module)))?;
+        let dot = if from.is_some_and(|package| !package.ends_with('.')) { "." } else { "" };
+        let alias = parts.nth(1).unwrap_or(last(module)).to_string();
+        Some(([from.unwrap_or_default(), dot, module].concat(), Some(Import::Module(alias))))
+    });
+    whole.into_iter().chain(modules).collect()
 }
 
-fn sets(code: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    // What stands before an `=`, back to the start of its statement or argument.
-    let equals =
-        memchr::memchr_iter(b'=', code.as_bytes()).filter(|at| !code[at + 1..].starts_with('='));
-    let targets = equals.map(|at| {
-        let start = code.as_bytes()[..at].iter().rposition(|byte| b"\n=(\"'#".contains(byte));
-        &code[start.map_or(0, |before| before + 1)..at]
+/// The attributes that stand before an `=`, back to the start of its statement or argument.
+fn assigned(code: &str) -> impl Iterator<Item = &str> {
+    let bytes = code.as_bytes();
+    let equals = memchr::memchr_iter(b'=', bytes).filter(|at| bytes.get(at + 1) != Some(&b'='));
+    let targets = equals.filter_map(|at| {
+        let is_inside = |byte: &&u8| !matches!(byte, b'\n' | b'=' | b'(' | b'"' | b'\'' | b'#');
+        let own = bytes[..at].iter().rev().take_while(is_inside);
+        let (length, has_dot) =
+            own.fold((0, false), |(n, dot), byte| (n + 1, dot | (*byte == b'.')));
+        has_dot.then(|| &code[at - length..at])
     });
-    let deleted =
-        memmem::find_iter(code.as_bytes(), "del ").filter_map(|at| code[at..].lines().next());
-    for target in targets
-        .chain(deleted)
-        .filter(|target| !target.ends_with(['!', '<', '>']) && target.contains('.'))
-    {
-        let paths = target.split(|letter| !is_word(letter) && letter != '.');
-        let attributes =
-            paths.filter_map(|path| path.rsplit_once('.')).filter(|(owner, _)| *owner != "self");
-        names.extend(attributes.map(|(_, name)| name));
-    }
-    for marker in ["patch", "setattr(", "delattr(", "setitem(", "__dict__[", "__dict__.update("] {
-        for at in memmem::find_iter(code.as_bytes(), marker) {
-            names.extend(patched(&code[at..], marker == "patch"));
-        }
-    }
-    names.into_iter().unique().map(String::from).collect()
+    targets.filter(|target| !target.ends_with(['!', '<', '>'])).flat_map(attributes)
+}
+
+/// The last name of each dotted path, unless it belongs to `self`.
+fn attributes(code: &str) -> impl Iterator<Item = &str> {
+    let paths = code.split(|letter| !is_word(letter) && letter != '.');
+    let paths = paths.filter_map(|path| path.rsplit_once('.'));
+    paths.filter(|(owner, _)| *owner != "self").map(|(_, name)| name)
 }
 
 /// The names that the call at the start of `code` may set: the words of its first strings, and its keywords.

@@ -21,6 +21,7 @@ pub struct Summary {
     templates: OnceLock<FxHashMap<String, Arc<Template>>>,
     /// The names under which it may change others' lists, and the lists inside those.
     changes: [OnceLock<Option<FxHashSet<String>>>; 2],
+    shows_spark: OnceLock<bool>,
     holds_spark: OnceLock<bool>,
     dependants: OnceLock<FxHashSet<FileId>>,
 }
@@ -58,14 +59,24 @@ impl Project {
         &self.modules().files[id].summary
     }
 
-    /// A package may pass on what its modules hold.
+    /// Whether a module shows a sign of Spark, or is a package that may pass on what such a one holds.
     pub(super) fn holds_spark(&self, id: FileId) -> bool {
-        let is_package = self.modules().files[id].path.ends_with("__init__.py");
-        is_package
-            || *self
-                .summary(id)
-                .holds_spark
-                .get_or_init(|| may_hold_spark(&self.modules().text(id)))
+        let modules = self.modules();
+        let shows_spark = |id: FileId| {
+            *self.summary(id).shows_spark.get_or_init(|| may_hold_spark(&modules.text(id)))
+        };
+        *self.summary(id).holds_spark.get_or_init(|| {
+            let (mut seen, mut pending) = (FxHashSet::from_iter([id]), vec![id]);
+            while let Some(next) = pending.pop() {
+                if shows_spark(next) {
+                    return true;
+                }
+                if modules.files[next].path.ends_with("__init__.py") {
+                    pending.extend(modules.imported_by(next).filter(|it| seen.insert(*it)));
+                }
+            }
+            false
+        })
     }
 
     /// The file and every file that uses it, directly or not.

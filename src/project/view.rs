@@ -174,13 +174,7 @@ impl<'p> View<'p> {
     /// Whether the file imports a module of the project that may hold Spark code.
     pub fn imports_spark_code(&self) -> bool {
         self.own().is_some_and(|(project, own)| {
-            let (modules, scan) = (project.modules(), project.modules().scan(own));
-            let resolved = scan.imports.iter().map(|(module, _)| {
-                modules.resolve(&modules.files[own].path, module, scan.alters_path)
-            });
-            resolved
-                .filter(|found| found.is_certain)
-                .any(|found| project.holds_spark(found.files[0]))
+            project.modules().imported_by(own).any(|id| project.holds_spark(id))
         })
     }
 
@@ -278,6 +272,10 @@ impl python::Neighbours for View<'_> {
         let Some((project, own)) = self.own() else { return own_runs.first().cloned() };
         let mut files = std::iter::once(own).chain(self.relatives().map(|(_, id)| id));
         files.find_map(|id| project.graph().links[id].missing.clone())
+    }
+
+    fn is_in_project(&self, path: &str) -> bool {
+        self.place.is_some_and(|(_, from)| self.module_of(from, path).is_some())
     }
 
     fn may_export_spark(&self, path: &str) -> bool {

@@ -1,8 +1,9 @@
 //! Kinds that only another module can tell. Reading one is slow, so it is asked only about a value
-//! that is used as a frame or a Column might be, and that this file leaves open.
+//! that is used as a frame might be, and that this file leaves open.
 
 use ruff_python_ast::{Expr, ExprCall};
 
+use super::evidence::fits;
 use super::infer::Inference;
 use super::{Export, Origin};
 use crate::spark::{self, Kind};
@@ -13,10 +14,7 @@ const MAX_LINKS: usize = 40;
 
 impl<'i, 'a> Inference<'i, 'a> {
     pub(super) fn consult(&mut self, call: MethodCall<'a>) {
-        let is_candidate = |member: &&spark::Member| {
-            matches!(member.on, Kind::DataFrame | Kind::Column | Kind::Session)
-        };
-        if !spark::members_named(call.name).iter().any(is_candidate) {
+        if !spark::member(Kind::DataFrame, call.name).is_some_and(|member| fits(member, call)) {
             return;
         }
         let mut link = call.receiver;

@@ -185,7 +185,7 @@ fn receiver_of(call: MethodCall<'_>, kind: Kind) -> Option<(&Expr, Kind)> {
 }
 
 /// Whether Spark's method would take these arguments. An RDD's takes a function instead.
-fn fits(member: &Member, call: MethodCall) -> bool {
+pub(super) fn fits(member: &Member, call: MethodCall) -> bool {
     crate::syntax::has_unpacking(call.arguments)
         || member.signature.bind(call.arguments).all(|(parameter, value)| {
             parameter.is_some() && (member.work == Work::Custom || !value.is_lambda_expr())

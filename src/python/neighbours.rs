@@ -32,7 +32,10 @@ pub trait Neighbours {
     /// A `%run` target that cannot be found, so that its names are unknown.
     fn missing(&self, own_runs: &[String]) -> Option<String>;
 
-    /// Whether a dotted path leads into a module of the project that may hold Spark code.
+    /// Whether a dotted path leads into a module of the project.
+    fn is_in_project(&self, path: &str) -> bool;
+
+    /// The same, for a module that may hold Spark code.
     fn may_export_spark(&self, path: &str) -> bool;
 
     /// What a dotted path such as `jobs.config.NAMES` is, if it is a name of one of the project's
@@ -77,7 +80,7 @@ impl Semantics<'_> {
         {
             return None;
         }
-        let path = self.scopes.sole_import(expr)?;
+        let path = self.scopes.sole_import(expr).filter(|it| self.neighbours.is_in_project(it))?;
         (!self.may_be_rebound_unseen(name)).then_some(path)
     }
 }

@@ -71,12 +71,11 @@ pub fn members_named(name: &str) -> &'static [&'static Member] {
     BY_NAME.get(name).map_or(&[], Vec::as_slice)
 }
 
-/// The names whose use alone proves a value to be Spark's.
-pub(super) fn telltales() -> impl Iterator<Item = &'static str> {
-    let proves = |member: &&Member| {
+/// Whether the use of a member of this name alone proves a value to be Spark's.
+pub(super) fn is_telltale(name: &str) -> bool {
+    members_named(name).iter().any(|member| {
         member.is_spark_only && matches!(member.on, Kind::DataFrame | Kind::Column | Kind::Session)
-    };
-    MEMBERS.iter().filter(proves).map(|member| member.name)
+    })
 }
 
 impl Member {

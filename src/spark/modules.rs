@@ -2,22 +2,29 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, Match};
+use aho_corasick::{AhoCorasick, Match, MatchKind};
 
+use super::members::is_telltale;
 use super::{Kind, function, member};
 use crate::settings::Version;
 use crate::source::{Vocabulary, vocabulary};
 
 /// What shows Spark code besides the members that only Spark has.
-const TRIGGER_WORDS: &str = "pyspark spark Spark sqlContext F. f.col( f.lit( f.when( col( .toDF .write. .write\\ .read. .na. dlt transform_df";
+const TRIGGER_WORDS: &str = "pyspark spark Spark sqlContext F. f.lit( f.when( col( .toDF .write. .write\\ .read. .na. dlt transform_df";
 
 /// A file for which this is false is not parsed.
 pub fn may_hold_spark(text: &str) -> bool {
     static TRIGGERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let members = super::members::telltales().map(|it| format!(".{it}"));
-        AhoCorasick::new(TRIGGER_WORDS.split(' ').map(String::from).chain(members))
-            .expect("the words are few")
+        // With few words and this kind of match, the search is vectorised.
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst);
+        builder.build(TRIGGER_WORDS.split(' ')).expect("the words are few")
     });
+    let uses_telltale = |dot: usize| {
+        let rest = &text[dot + 1..];
+        let length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        is_telltale(&rest[..length])
+    };
     let is_word = |found: Match| match &text[found.range()] {
         // `SparkSession` and `getSpark()`, but not prose.
         "Spark" => !text[found.end()..].starts_with(|it: char| it == ' ' || it.is_lowercase()),
@@ -27,7 +34,8 @@ pub fn may_hold_spark(text: &str) -> bool {
         }
         _ => true,
     };
-    TRIGGERS.find_iter(text).any(is_word)
+    (TRIGGERS.find_iter(text).any(is_word)
+        || memchr::memchr_iter(b'.', text.as_bytes()).any(uses_telltale))
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))
 }
 

@@ -47,7 +47,8 @@ impl<'a> Draft<'a> {
 
     /// A name or a Column, as a Column.
     pub fn as_column(&mut self, item: &'a Expr) -> Attempt<String> {
-        if self.editor.sema.kind(item) == Kind::Column {
+        if self.editor.sema.kind(item) == Kind::Column || self.editor.plan.column(item).is_column()
+        {
             return Ok(self.editor.operand(item, OperatorPrecedence::CallAttribute));
         }
         Ok(format!("{}({})", self.function(func::COL, item)?, self.editor.tree.source(item)))

@@ -89,6 +89,11 @@ impl Column {
         })
     }
 
+    /// How many operations deep it is.
+    pub fn depth(&self) -> usize {
+        self.args.iter().map(|arg| arg.depth() + 1).max().unwrap_or(0)
+    }
+
     /// Itself, then the receiver of each of its methods: `a.b().c()`, `a.b()`, `a`.
     pub fn unwind(&self) -> impl Iterator<Item = &Column> {
         std::iter::successors(Some(self), |link| link.method().and(link.args.first()))
@@ -123,7 +128,7 @@ impl Column {
     }
 
     /// Whether it is certainly a Column, rather than a value that might be one.
-    pub(super) fn is_column(&self) -> bool {
+    pub fn is_column(&self) -> bool {
         !matches!(self.op, Op::Literal(_) | Op::Unknown(..) | Op::List | Op::Either)
     }
 

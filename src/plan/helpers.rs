@@ -1,15 +1,17 @@
 //! The program's own functions, and what other modules export, as templates that a use fills in.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use ruff_python_ast::{Expr, ExprCall, StmtFunctionDef};
 use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
 
 use super::column::{Frame, Site};
 use super::lower::Lowering;
 use super::step::Side;
 use super::{Column, Op, Plan, Step};
-use crate::python::{Binding, Env, Origin, Text, Unknown, Value};
+use crate::python::{Binding, Env, Mutability, Origin, Text, Unknown, Value};
 use crate::spark::{Accepts, DataType, Kind, frame};
 use crate::syntax::{has_unpacking, id};
 
@@ -18,9 +20,16 @@ const MAX_SIZE: usize = 500;
 
 /// It refers to no syntax tree, so one module's can serve every other.
 pub struct Template {
-    /// Each parameter's name and default, which [`Unknown::Parameter`] counts. `None` for a value.
-    parameters: Option<Vec<(String, Option<Value>)>>,
+    /// As [`Unknown::Parameter`] counts them. `None` for a value.
+    parameters: Option<Vec<Parameter>>,
     body: Body,
+}
+
+struct Parameter {
+    name: String,
+    default: Option<Value>,
+    /// The body may change a list that it is given.
+    may_change: bool,
 }
 
 enum Body {
@@ -72,10 +81,17 @@ impl<'a> Plan<'a> {
         for (index, parameter) in function.parameters.iter_non_variadic_params().enumerate() {
             env.pass(id(function), parameter.name(), Unknown::Parameter(index).into());
             let default = parameter.default().map(|given| self.sema.value(given));
-            parameters.push((
-                parameter.name().to_string(),
-                default.filter(|it| it.is_known() && !it.is_mutable()),
-            ));
+            let symbol = self
+                .sema
+                .scopes
+                .resolve(parameter.name(), self.sema.scopes.scope_of(id(result)))?;
+            parameters.push(Parameter {
+                name: parameter.name().to_string(),
+                default: default.filter(|it| it.is_known() && !it.is_mutable()),
+                may_change: self
+                    .sema
+                    .may_change(&symbol.reads, Mutability { outer: true, inner: true }),
+            });
         }
         let lowering = Lowering::new(self, &env);
         let body = match self.sema.kind(result) {
@@ -146,7 +162,7 @@ impl<'l, 'a> Lowering<'l, 'a> {
         match &template.body {
             Body::Udf(declared) => Some(self.udf(expr, call, declared.clone())),
             Body::Column(body) => {
-                let arguments = bind(&template, call.arguments.args.iter().collect(), call)?;
+                let arguments = self.bind(&template, call.arguments.args.iter().collect(), call)?;
                 Some(self.filling(expr, arguments).column(body))
             }
             Body::Frame(..) => None,
@@ -159,14 +175,17 @@ impl<'l, 'a> Lowering<'l, 'a> {
             (Expr::Call(call), Some(step)) if step.method == frame::TRANSFORM => {
                 let (function, rest) = call.arguments.args.split_first()?;
                 let template = self.plan.template_named(function)?;
-                let arguments =
-                    bind(&template, std::iter::once(step.receiver).chain(rest).collect(), call)?;
+                let arguments = self.bind(
+                    &template,
+                    std::iter::once(step.receiver).chain(rest).collect(),
+                    call,
+                )?;
                 (template, arguments)
             }
             (_, Some(_)) => return None,
             (Expr::Call(call), _) => {
                 let template = self.plan.template_named(&call.func)?;
-                let arguments = bind(&template, call.arguments.args.iter().collect(), call)?;
+                let arguments = self.bind(&template, call.arguments.args.iter().collect(), call)?;
                 (template, arguments)
             }
             _ => {
@@ -180,34 +199,38 @@ impl<'l, 'a> Lowering<'l, 'a> {
         Some((steps.iter().map(|step| filling.step(step)).collect(), input))
     }
 
+    fn bind(
+        &self,
+        template: &Template,
+        positional: Vec<&'a Expr>,
+        call: &'a ExprCall,
+    ) -> Option<Vec<Argument<'a>>> {
+        let parameters =
+            template.parameters.as_ref().filter(|_| !has_unpacking(&call.arguments))?;
+        let arguments = parameters.iter().enumerate().map(|(index, parameter)| {
+            let by_name = || Some(&call.arguments.find_keyword(&parameter.name)?.value);
+            match positional.get(index).copied().or_else(by_name) {
+                Some(given) if parameter.may_change && self.value(given).is_mutable() => None,
+                Some(given) => Some(Ok(given)),
+                None => parameter.default.clone().map(Err),
+            }
+        });
+        arguments.collect()
+    }
+
     fn filling(&self, expr: &'a Expr, arguments: Vec<Argument<'a>>) -> Filling<'_, 'l, 'a> {
         Filling {
             lowering: self,
             site: Site { node: id(expr), is_whole: false },
             call: self.value(expr),
             arguments,
+            lowered: RefCell::default(),
         }
     }
 }
 
 /// What a call passes for one parameter, or else the parameter's default.
 type Argument<'a> = Result<&'a Expr, Value>;
-
-fn bind<'a>(
-    template: &Template,
-    positional: Vec<&'a Expr>,
-    call: &'a ExprCall,
-) -> Option<Vec<Argument<'a>>> {
-    let parameters = template.parameters.as_ref().filter(|_| !has_unpacking(&call.arguments))?;
-    let arguments = parameters.iter().enumerate().map(|(index, (name, default))| {
-        let given = positional
-            .get(index)
-            .copied()
-            .or_else(|| Some(&call.arguments.find_keyword(name)?.value));
-        given.map(Ok).or_else(|| default.clone().map(Err))
-    });
-    arguments.collect()
-}
 
 /// One use of a template.
 struct Filling<'f, 'l, 'a> {
@@ -216,6 +239,8 @@ struct Filling<'f, 'l, 'a> {
     /// Tells what is unknown in this call from what is unknown in another.
     call: Value,
     arguments: Vec<Argument<'a>>,
+    /// Lowering an argument at each use would take exponential time where helpers nest.
+    lowered: RefCell<FxHashMap<(usize, Accepts), Column>>,
 }
 
 impl Filling<'_, '_, '_> {
@@ -241,7 +266,14 @@ impl Filling<'_, '_, '_> {
                 if let Unknown::Parameter(index) = **unknown =>
             {
                 return match &self.arguments[index] {
-                    Ok(given) => inside(&self.lowering.lower(given, *accepts)),
+                    Ok(given) => {
+                        let lower = || inside(&self.lowering.lower(given, *accepts));
+                        self.lowered
+                            .borrow_mut()
+                            .entry((index, *accepts))
+                            .or_insert_with(lower)
+                            .clone()
+                    }
                     Err(default) => self.lowering.of_value(default.clone(), self.site, *accepts),
                 };
             }

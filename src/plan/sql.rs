@@ -14,13 +14,18 @@ use crate::syntax::id;
 /// Stands for each unknown part of a query, so that the rest can be parsed.
 const HOLE: &str = "sparkfix_hole";
 
+/// Opens a variable, which Spark replaces before it parses, even inside quotes.
+const VARIABLE: &str = "${";
+
 /// Functions that only SQL has, and that compute a value from one row.
 const SCALARS: &[&str] = &["if", "iff", "mod"];
 
 /// One expression, perhaps with an alias. `text` is the value of the Python expression `origin`.
 pub fn expression(text: &Value, origin: &Expr) -> Column {
     let lowering = Sql { site: Site { node: id(origin), is_whole: false } };
-    let Some(known) = text.as_str() else { return lowering.unknown(text.clone()) };
+    let Some(known) = text.as_str().filter(|it| !it.contains(VARIABLE)) else {
+        return lowering.unknown(text.clone());
+    };
     match sql::parse(known, |parser| parser.parse_select_item()) {
         Some(item) => lowering.item(&item),
         None => lowering.loosely(known),
@@ -31,6 +36,7 @@ pub fn expression(text: &Value, origin: &Expr) -> Column {
 pub fn projection(text: &Value, origin: &Expr) -> Option<(Vec<Column>, bool)> {
     let lowering = Sql { site: Site { node: id(origin), is_whole: false } };
     let query = sql::parse(&text.text()?.known_parts(HOLE), |parser| parser.parse_query())?;
+    let is_unknown = |item: &str| item.contains(HOLE) || item.contains(VARIABLE);
     let (mut body, mut is_alone) = (plain(&query)?, true);
     let select = loop {
         match body {
@@ -40,7 +46,7 @@ pub fn projection(text: &Value, origin: &Expr) -> Option<(Vec<Column>, bool)> {
             _ => return None,
         }
     };
-    let items = select.projection.iter().map(|item| match item.to_string().contains(HOLE) {
+    let items = select.projection.iter().map(|item| match is_unknown(&item.to_string()) {
         true => lowering.unknown(text.clone()),
         false => lowering.item(item),
     });

@@ -1,6 +1,7 @@
 //! A project's modules: which file an import means, who uses whose names, and a summary of each
 //! module for the others. Everything is worked out on first use, and once.
 
+mod escapes;
 mod graph;
 mod modules;
 mod scan;

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use ruff_python_stdlib::sys::is_known_standard_library;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::scan::{self, Scan};
+use super::scan::{self, Import, Scan};
 use super::summary::Summary;
 use super::{Listing, Sources};
 use crate::source::{normalised, words};
@@ -36,6 +36,8 @@ pub struct File {
     pub path: PathBuf,
     pub summary: Summary,
     scan: OnceLock<Scan>,
+    has_altered_path: OnceLock<bool>,
+    is_shadowed: OnceLock<bool>,
     code: OnceLock<String>,
     /// The hashes of its words. A collision only rules out one more name.
     words: OnceLock<FxHashSet<u64>>,
@@ -157,6 +159,29 @@ impl Modules {
         let resolved =
             scan.imports.iter().map(|(module, _)| self.resolve(from, module, scan.alters_path));
         resolved.filter(|found| found.is_certain).map(|found| found.files[0])
+    }
+
+    /// Whether a file, or a module that it imports, changes where Python looks for modules.
+    pub fn has_altered_path(&self, id: FileId) -> bool {
+        let any = || self.imported_by(id).chain([id]).any(|it| self.scan(it).alters_path);
+        *self.files[id].has_altered_path.get_or_init(any)
+    }
+
+    /// Whether a module's package gives its name to something else: `from .settings import settings`.
+    pub fn is_shadowed(&self, id: FileId) -> bool {
+        let File { path, is_shadowed, .. } = &self.files[id];
+        *is_shadowed.get_or_init(|| {
+            let name = module_name(path);
+            let takes_name = |(module, import): &(String, Option<Import>)| {
+                !module.ends_with('.')
+                    && matches!(import, Some(Import::Names(taken)) if taken.iter().any(|it| it == name))
+            };
+            let assigns_name = |line: &str| {
+                line.trim_start().strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with(['=', ':']))
+            };
+            let package = self.find(&module_path(path).with_file_name("__init__.py"));
+            package.is_some_and(|it| self.scan(it).imports.iter().any(takes_name) || self.code(it).lines().any(assigns_name))
+        })
     }
 
     /// The notebooks that `%run target` may mean in the file `from`.

@@ -90,7 +90,7 @@ impl Project {
             let own = sema.globals().map(|(symbol, binding)| {
                 (symbol.name.to_string(), (sema.exported(symbol, binding), OnceLock::new()))
             });
-            let last_star = sema.scopes.stars.last().map(|(module, _)| module.clone());
+            let last_star = sema.scopes.sure_star().map(|(module, _)| module.clone());
             Names {
                 own: own.collect(),
                 last_star: last_star.filter(|module| !has_known_names(module)),

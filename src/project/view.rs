@@ -69,6 +69,7 @@ pub struct View<'p> {
     relatives: OnceCell<Vec<FileId>>,
     /// The names that importers take from it.
     taken_by_importers: OnceCell<FxHashSet<String>>,
+    is_handed_on: OnceCell<bool>,
     definitions: RefCell<FxHashMap<String, Option<(FileId, String)>>>,
 }
 
@@ -140,9 +141,12 @@ impl<'p> View<'p> {
         if !module.starts_with('.') && !modules.has_name(module.rsplit('.').next()?) {
             return None;
         }
-        let alters_path = modules.find(from).is_some_and(|id| modules.scan(id).alters_path);
+        let alters_path = modules.find(from).is_some_and(|id| modules.has_altered_path(id));
         let resolved = modules.resolve(from, module, alters_path);
-        let id = *resolved.files.first().filter(|_| resolved.is_certain)?;
+        let id = *resolved
+            .files
+            .first()
+            .filter(|id| resolved.is_certain && !modules.is_shadowed(**id))?;
         let rank = |id: FileId| project.graph().links[id].rank;
         let is_allowed = self.purpose == Purpose::Fixing || rank(id) < rank(self.own()?.1);
         is_allowed.then_some((id, name))
@@ -257,11 +261,19 @@ impl python::Neighbours for View<'_> {
     }
 
     fn sets(&self, name: &str) -> bool {
-        self.setters(name, |_, _, _| false)
+        let is_handed_on = || self.own().is_some_and(|(project, own)| project.hands_on_module(own));
+        self.setters(name, |_, _, _| false) || *self.is_handed_on.get_or_init(is_handed_on)
     }
 
     fn sets_attribute(&self, name: &str) -> bool {
-        self.setters(name, |project, own, setter| project.dependants(own).contains(&setter))
+        // An instance can travel anywhere, so a file that sets the name need not know the class.
+        self.own().is_some_and(|(project, own)| {
+            project.graph().setters.get(name).into_iter().flatten().any(|setter| *setter != own)
+        }) || self.setters(name, |project, own, setter| project.dependants(own).contains(&setter))
+    }
+
+    fn hands_on(&self, name: &str) -> bool {
+        self.own().is_some_and(|(project, own)| project.hands_on(own, name))
     }
 
     fn may_change(&self, name: &str) -> bool {

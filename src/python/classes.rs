@@ -8,12 +8,11 @@ use ruff_python_ast::{Expr, ExprAttribute, NodeKind, StmtClassDef};
 use rustc_hash::FxHashMap;
 
 use super::mutation::Mutability;
-use super::{MODULE, Object, Origin, ScopeKind, Semantics, Value};
+use super::{MODULE, Object, Origin, Semantics, Symbol, Value};
 use crate::syntax::{Node, id, last_word, string};
 
 /// Methods through which an attribute can be something other than the class's body says.
 const HOOKS: &[&str] = &["__new__", "__getattribute__", "__init_subclass__", "__iter__"];
-const INITIALISERS: &[&str] = &["__init__", "__post_init__"];
 
 impl<'a> Semantics<'a> {
     pub(super) fn class_named(&self, name: &Expr) -> Option<Value> {
@@ -74,7 +73,7 @@ impl<'a> Semantics<'a> {
             if HOOKS.contains(&symbol.name) {
                 return None;
             }
-            object.is_constructible &= !INITIALISERS.contains(&symbol.name);
+
             object.attributes.remove(symbol.name);
             let binding = self.scopes.bindings_of(symbol).exactly_one().ok();
             let value = binding.and_then(|binding| match binding.origin {
@@ -91,6 +90,8 @@ impl<'a> Semantics<'a> {
             });
             let is_method =
                 binding.is_some_and(|binding| matches!(binding.origin, Origin::Function(_)));
+            // Any method can give an instance attributes of its own.
+            object.is_constructible &= !is_method;
             if is_enum && is_method && matches!(symbol.name, "name" | "value" | "__init__") {
                 return None;
             }
@@ -102,11 +103,18 @@ impl<'a> Semantics<'a> {
         if is_enum {
             return enumeration(object, members, is_whole, is_string);
         }
+        if self.is_handed_on(self.class_symbol(class)?) {
+            return None;
+        }
         object
             .attributes
             .extend(members.into_iter().map(|(name, value)| (name.to_string(), value)));
         object.attributes.retain(|name, value| !self.may_alter_attribute(&class.name, name, value));
         Some(object)
+    }
+
+    fn class_symbol(&self, class: &'a StmtClassDef) -> Option<&Symbol<'a>> {
+        self.scopes.resolve(&class.name, self.scopes.scope_of(id(class)))
     }
 
     /// The value of `self.NAME` or `cls.NAME`, if no instance or subclass can have another.
@@ -118,10 +126,7 @@ impl<'a> Semantics<'a> {
         let Value::Object(object) = self.class_value(class)? else { return None };
         let value = object.attributes.get(name)?;
 
-        let is_in_class =
-            |symbol: &&super::Symbol| self.scopes.scopes[symbol.scope].kind == ScopeKind::Class;
-        let namesakes =
-            self.scopes.symbols.iter().filter(|symbol| symbol.name == name).filter(is_in_class);
+        let is_extended = |read: &&Expr| self.tree.parent_expr(*read).is_none();
         let is_reflective = |expr: &'a Expr| {
             matches!(self.builtin_name(expr), Some("setattr" | "vars"))
                 || expr.as_attribute_expr().is_some_and(|part| {
@@ -130,7 +135,8 @@ impl<'a> Semantics<'a> {
         };
         let is_fixed = class.decorator_list.is_empty()
             && !object.is_enum
-            && namesakes.count() == 1
+            && class.bases().is_empty()
+            && !self.class_symbol(class)?.reads.iter().any(is_extended)
             && self.attributes_named(name).iter().all(|expr| is_read(expr))
             && !self.tree.exprs_in(class).any(is_reflective)
             && !self.neighbours.relies_on(&class.name);

@@ -8,7 +8,7 @@ use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::{self as ast, Expr, FStringPart, InterpolatedStringElement, Number};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::{Origin, Semantics, Text, Unknown, Value, builtins, generators};
+use super::{Mutability, Origin, Semantics, Text, Unknown, Value, builtins, generators};
 use crate::spark::Kind;
 use crate::syntax::{MethodCall, NodeId, id, string};
 
@@ -27,6 +27,8 @@ pub struct Env<'a> {
     values: Vec<(NodeId, &'a str, Value)>,
     /// Unknown values whose use shows them to be strings.
     strings: Vec<Arc<Unknown>>,
+    /// The turns of the comprehensions around it, multiplied.
+    copies: usize,
     depth: Cell<usize>,
     lookups: Cell<usize>,
 }
@@ -172,7 +174,12 @@ impl<'a> Semantics<'a> {
     fn given(&self, name: &Expr, env: &Env<'a>) -> Option<Value> {
         let spelled = name.as_name_expr()?.id.as_str();
         let (node, _, value) = env.values.iter().rfind(|(_, own, _)| *own == spelled)?;
-        matches!(self.reaching(name)[..], [only] if only.node == *node).then(|| value.clone())
+        let is_changed = || {
+            let reads = self.scopes.symbol(name).map_or(&[][..], |symbol| &symbol.reads);
+            value.is_mutable() && self.may_change(reads, Mutability::of(value))
+        };
+        (matches!(self.reaching(name)[..], [only] if only.node == *node) && !is_changed())
+            .then(|| value.clone())
     }
 
     fn unset(&self, name: &Expr, env: &Env) -> Value {
@@ -278,7 +285,9 @@ impl<'a> Semantics<'a> {
             }
             turns = next;
         }
-        Some(turns)
+        let copies = env.copies.max(1) * turns.len();
+        turns.iter_mut().for_each(|turn| turn.copies = copies);
+        (copies <= builtins::MAX_ITEMS).then_some(turns)
     }
 
     fn formatted(&self, whole: &'a Expr, string: &'a ast::ExprFString, env: &Env<'a>) -> Text {

@@ -112,6 +112,11 @@ impl<'a> Semantics<'a> {
         let starred = self.scopes.unbound.iter().copied();
         let mut changed: FxHashSet<_> =
             attributes.chain(starred).filter(|read| may_change(read)).map(last_word).collect();
+        // `NAMES += more` extends the list that a star import gave.
+        let extended = self.tree.nodes_of(NodeKind::StmtAugAssign);
+        changed.extend(
+            extended.filter_map(|it| Some(last_word(&it.stmt()?.as_aug_assign_stmt()?.target))),
+        );
         for symbol in &self.scopes.symbols {
             for binding in self.scopes.bindings_of(symbol) {
                 let Origin::Import(path) = &binding.origin else { continue };

@@ -96,6 +96,12 @@ impl<'a> Semantics<'a> {
                     "locals" => scopes.push(own),
                     "vars" | "dir" if is_bare => scopes.push(own),
                     "globals" => scopes.push(MODULE),
+                    // `sys.modules[__name__]`
+                    "__name__"
+                        if self.tree.parent_expr(name).is_some_and(Expr::is_subscript_expr) =>
+                    {
+                        scopes.push(MODULE)
+                    }
                     "eval" | "exec" => scopes.extend([own, MODULE]),
                     _ => {}
                 }

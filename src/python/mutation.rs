@@ -38,9 +38,24 @@ impl<'a> Semantics<'a> {
     pub(super) fn stays(&self, symbol: &Symbol<'a>, source: &'a Expr, value: &Value) -> bool {
         // The first loop over an iterator uses it up.
         let maker = source.as_call_expr().and_then(|call| self.builtin_name(&call.func));
+        let has_attributes = matches!(value, Value::Object(own) if own.can_be_set());
         !matches!(maker, Some("zip" | "enumerate"))
+            && !(has_attributes && self.is_handed_on(symbol))
             && (!value.is_mutable()
                 || !self.may_change_in_place(symbol, source, Mutability::of(value)))
+    }
+
+    /// Whether a class or an object goes where its attributes could be set out of view.
+    pub(super) fn is_handed_on(&self, symbol: &Symbol<'a>) -> bool {
+        let is_passed = |read: &&'a Expr| match self.tree.parent(id(*read)) {
+            Some(Node::Expr(Expr::Attribute(part))) => part.attr.starts_with("__"),
+            Some(Node::Expr(Expr::Call(call))) => id(&*call.func) != id(*read),
+            // A base class, or an annotation.
+            Some(Node::Stmt(Stmt::ClassDef(_) | Stmt::FunctionDef(_))) => false,
+            _ => true,
+        };
+        symbol.reads.iter().any(is_passed)
+            || symbol.scope == MODULE && self.neighbours.hands_on(symbol.name)
     }
 
     /// The mutability of what an expression builds, from its form alone.
@@ -78,11 +93,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// Whether one of `reads` may change the value that it reads.
-    pub(super) fn may_change(
-        &self,
-        reads: &[&'a Expr],
-        Mutability { outer, inner }: Mutability,
-    ) -> bool {
+    pub fn may_change(&self, reads: &[&'a Expr], Mutability { outer, inner }: Mutability) -> bool {
         reads.iter().any(|read| {
             self.is_mutated(read)
                 || outer && !self.only_looks_at(read)
@@ -161,6 +172,11 @@ impl<'a> Semantics<'a> {
             Some(Node::Expr(part @ Expr::Attribute(it))) => {
                 let is_schema_list = matches!(it.attr.as_str(), "fields" | "names");
                 is_pure_method(&it.attr) || is_schema_list && self.only_looks_at(part)
+            }
+            // A `StructType` keeps the list of its fields, and `add` appends to it.
+            Some(Node::Expr(schema @ Expr::Call(it))) if self.kind(&it.func) == Kind::Types => {
+                let uses = self.uses_of(schema).unwrap_or_default();
+                !uses.into_iter().chain([schema]).any(|it| self.is_mutated(it))
             }
             Some(Node::Expr(call @ Expr::Call(it))) => {
                 self.is_pure_call(call) || self.is_builtin(&it.func, "print")

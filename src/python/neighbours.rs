@@ -1,6 +1,6 @@
 //! What one file may ask about the others of its project.
 
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::{Export, Origin, Scopes, Semantics};
@@ -26,6 +26,9 @@ pub trait Neighbours {
     /// The same for an attribute of one of its classes or objects.
     fn sets_attribute(&self, name: &str) -> bool;
 
+    /// Whether another file passes this class or object to code that could do so under any name.
+    fn hands_on(&self, name: &str) -> bool;
+
     /// Whether another file may change, in place, a list that it reaches through `name`.
     fn may_change(&self, name: &str) -> bool;
 
@@ -44,6 +47,11 @@ pub trait Neighbours {
 }
 
 impl Scopes<'_> {
+    /// The star import that is sure to win: the last, if it always runs.
+    pub fn sure_star(&self) -> Option<&(String, &Stmt)> {
+        self.stars.last().filter(|_| self.is_last_star_certain)
+    }
+
     /// The dotted path of what a name or attribute is, if the name only ever means one import. What a star import
     /// may supply is marked, as in `config.*NAMES`.
     pub fn sole_import(&self, expr: &Expr) -> Option<String> {
@@ -53,8 +61,7 @@ impl Scopes<'_> {
         let name = expr.as_name_expr()?;
         let mut stars = self.stars.iter().filter(|(module, _)| !spark::has_known_names(module));
         let Some(symbol) = self.symbol(expr) else {
-            // Only the last star import is sure to win.
-            let (module, stmt) = self.stars.last()?;
+            let (module, stmt) = self.sure_star()?;
             let has_run = stmt.range().end() <= name.range.start();
             let is_ours = has_run && !spark::has_known_names(module) && !module.ends_with('.');
             return is_ours.then(|| format!("{module}.*{}", name.id));

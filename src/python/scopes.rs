@@ -67,6 +67,8 @@ pub struct Scopes<'a> {
     pub symbols: Vec<Symbol<'a>>,
     /// The modules of `from module import *`.
     pub stars: Vec<(String, &'a Stmt)>,
+    /// Whether the last of them runs whenever the module does.
+    pub(super) is_last_star_certain: bool,
     /// The names that imports bind.
     pub imports: Vec<&'a str>,
     /// Names that no scope binds: builtins, and what a star import or a platform supplies.
@@ -136,6 +138,8 @@ impl<'a> Scopes<'a> {
         for symbol in &mut this.symbols {
             symbol.bindings.sort_by_key(|&binding| this.bindings[binding].at);
         }
+        this.is_last_star_certain =
+            this.stars.last().is_some_and(|(_, stmt)| tree.parent(id(*stmt)).is_none());
         this
     }
 
@@ -291,6 +295,7 @@ impl<'a> Scopes<'a> {
                 for alias in &import.names {
                     if alias.name.as_str() == "*" {
                         self.stars.push((module.clone(), stmt));
+
                         continue;
                     }
                     let dot = if import.module.is_some() { "." } else { "" };

@@ -188,6 +188,13 @@ impl Value {
     }
 }
 
+impl Object {
+    /// Whether its attributes can be assigned, as those of an enum and its members cannot.
+    pub fn can_be_set(&self) -> bool {
+        !self.is_enum && !self.class.is_empty()
+    }
+}
+
 impl Unknown {
     pub fn varies(&self) -> bool {
         match self {

@@ -96,6 +96,9 @@ fn a_constant_that_a_third_file_may_change_is_not_trusted() {
         ("import config\nsetattr(config, key, value)\n", false),
         ("from config import NAMES\nNAMES.append('net')\n", false),
         ("from config import NAMES as wanted\nextend(wanted)\n", false),
+        ("import config\nvars(config).update(overrides)\n", false),
+        ("import config as wanted\noverride(\n    wanted,\n)\n", false),
+        ("from config import *\nNAMES += ['net']\n", false),
         ("from unittest import mock\nmock.patch('config.NAMES', ['net', 'net'])\n", false),
     ] {
         let files = [("config.py", "NAMES = ['net', 'tax']\n"), ("third.py", third)];
@@ -156,5 +159,62 @@ fn a_udf_sees_imported_constants_functions_and_schemas() {
         let project = Project::with(&[("rules.py", rules), ("job.py", &job)]);
         let fixed = project.fix("job.py", &["--select", "python-udf", "--unsafe-fixes"]);
         assert!(!fixed.contains("F.udf") && fixed.contains("isNotNull"), "{fixed}");
+    }
+}
+
+#[test]
+fn a_class_that_is_passed_on_is_not_trusted() {
+    let config = "class Money:\n    names = ('net', 'tax')\n";
+    for (third, is_safe) in [
+        ("from config import (\n    Money,\n)\nclass Cash(Money):\n    pass\n", true),
+        ("from config import Money as M\noverride(M, values)\n", false),
+        ("import config\noverride(config.Money, values)\n", false),
+        ("def override(target):\n    target.names = ('net', 'net')\n", false),
+    ] {
+        let files = [("config.py", config), ("third.py", third)];
+        let is_merged = is_merged(&files, "job.py", "from config import Money", "Money.names");
+        assert_eq!(is_merged, is_safe, "{third}");
+    }
+}
+
+#[test]
+fn an_import_that_may_mean_something_else_is_not_trusted() {
+    for (package, is_safe) in [
+        ("from .base import *\n", true),
+        ("from .other import *\nif is_local:\n    from .base import *\n", false),
+    ] {
+        let files = [("etl/__init__.py", package), ("etl/base.py", NAMES)];
+        assert_eq!(
+            is_merged(&files, "job.py", "from etl import NAMES", "NAMES"),
+            is_safe,
+            "{package}"
+        );
+    }
+    for (package, is_safe) in
+        [("", true), ("from .base import base\n", false), ("base = load()\n", false)]
+    {
+        let files = [("etl/__init__.py", package), ("etl/base.py", NAMES)];
+        assert_eq!(
+            is_merged(&files, "job.py", "from etl import base", "base.NAMES"),
+            is_safe,
+            "{package}"
+        );
+    }
+    for (setup, is_safe) in [("", true), ("import sys\nsys.path.insert(0, 'prod')\n", false)] {
+        let files = [("setup.py", setup), ("config.py", NAMES), ("prod/config.py", NAMES)];
+        let import = "import setup\nfrom config import NAMES";
+        assert_eq!(is_merged(&files, "job.py", import, "NAMES"), is_safe, "{setup}");
+    }
+}
+
+#[test]
+fn an_attribute_of_self_is_trusted_only_in_a_class_with_no_relatives() {
+    let body = "    NAMES = ('net', 'tax')\n\n    def double(self, df):\n        for name in self.NAMES:\n            df = df.withColumn(name, F.col(name) * 2)\n        return df\n";
+    for (bases, rest, is_safe) in
+        [("", "", true), ("(Base)", "", false), ("", "class Wide(Base, Job):\n    pass\n", false)]
+    {
+        let job = format!("{FUNCTIONS}from base import Base\nclass Job{bases}:\n{body}{rest}");
+        let project = Project::with(&[("base.py", "class Base:\n    pass\n"), ("job.py", &job)]);
+        assert_eq!(project.fix("job.py", &[]).contains("withColumns"), is_safe, "{job}");
     }
 }

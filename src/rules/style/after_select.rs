@@ -143,9 +143,10 @@ fn fold<'a>(
     require(
         alias.is_none()
             || change.cast.is_some()
-            || !later_words.any(|word| {
-                words(change.old.as_str()).any(|own| ColumnName::from(own) == word.into())
-            }),
+            || !cx.plan.is_sought_after(change.step, &change.old)
+                && !later_words.any(|word| {
+                    words(change.old.as_str()).any(|own| ColumnName::from(own) == word.into())
+                }),
         "later code may read the old name",
     )?;
 

@@ -86,8 +86,10 @@ fn rename_of<'a>(cx: Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Option
         differs && (id(expr) < id(item) || !cx.plan.reads_of(&other).may_read(&new.into()))
     };
     let mut others = call.arguments.args.iter().filter(|other| id(*other) != id(item));
-    let is_pivoted = cx.plan.method(call.receiver) == Some(grouped::PIVOT);
-    (old == name.as_str() && !is_pivoted && others.all(is_apart)).then_some(rename)
+    let is_pivoted =
+        cx.plan.lineage(call.receiver).next().is_some_and(|it| it.method == grouped::PIVOT);
+    let is_alone = !is_pivoted && others.all(is_apart) && !cx.plan.is_sought_after(rename, &name);
+    (old == name.as_str() && is_alone).then_some(rename)
 }
 
 /// The functions whose calls the file's strings start with or quote, as in `"sum(price)"`.

@@ -17,6 +17,11 @@ use crate::rules::Context;
 use crate::spark::{ColumnName, Kind};
 use crate::syntax::{MethodCall, Node, id};
 
+/// Each write is checked against every earlier one.
+const MAX_WRITES: usize = 2000;
+/// Spark 4 overflows its stack on an expression a few hundred operations deep.
+const MAX_FOLDED_DEPTH: usize = 100;
+
 #[derive(Default)]
 pub struct Proof<'a> {
     pub assumptions: Vec<String>,
@@ -50,6 +55,7 @@ pub fn prove<'a>(cx: Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
     let known = cx.sema.value(each.iterable).into_items();
     let is_known = known.is_some();
     let items = known.unwrap_or_else(|| vec![Unknown::Item(0).into(), Unknown::Item(1).into()]);
+    require(items.len() * each.writes.len() <= MAX_WRITES, "it writes too many columns to check")?;
     let envs = items
         .into_iter()
         .enumerate()
@@ -96,6 +102,11 @@ pub fn prove<'a>(cx: Context<'a>, each: &Loop<'a>) -> Attempt<Proof<'a>> {
     };
     if proof.is_fold {
         fold(cx, each, &steps, &mut proof)?;
+        let depth: usize = steps.iter().map(|step| step.value.depth()).sum();
+        require(depth <= MAX_FOLDED_DEPTH, "one expression would be too deep for Spark")?;
+        proof.assumptions.extend((!is_known).then(|| {
+            "assumes that the loop is short: Spark fails on an expression hundreds deep".into()
+        }));
     } else {
         let are_apart = !is_known && own_columns_are_apart(cx, each, &envs[0], &steps);
         independence(cx, each, &envs, &steps, are_apart, &mut proof)?;
@@ -294,7 +305,16 @@ fn can_forward<'a>(
             .and_then(|it| cx.sema.function_call(it))
             .is_some_and(|(_, it)| it.args.first().is_some_and(|it| id(it) == id(site)));
     let is_named = cx.plan.outer_columns(site).any(|it| cx.plan.is_struct(it));
-    is_in_call && !is_named && takes_column && is_whole && !is_list && (!is_bound || is_first_call)
+    // Spark allows no UDF or window in a lambda, and the pending value may hold one.
+    let mut around = cx.tree.ancestors(id(site)).take_while(|it| it.id() != id(call));
+    let is_in_lambda = around.any(|it| it.expr().is_some_and(Expr::is_lambda_expr));
+    is_in_call
+        && !is_in_lambda
+        && !is_named
+        && takes_column
+        && is_whole
+        && !is_list
+        && (!is_bound || is_first_call)
 }
 
 /// What could see the frame while it is half updated.

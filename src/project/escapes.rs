@@ -1,0 +1,65 @@
+//! Whether a module, a class or an object is passed around as a value. Whoever gets it can set its
+//! attributes without ever naming it.
+
+use memchr::memmem;
+
+use super::Project;
+use super::modules::FileId;
+use super::scan::Import;
+use crate::source::{is_word, words};
+
+impl Project {
+    pub(super) fn hands_on_module(&self, id: FileId) -> bool {
+        self.graph().links[id].importers.iter().any(|(importer, import)| {
+            matches!(import, Import::Module(alias) if passes(self.modules().code(*importer), alias))
+        })
+    }
+
+    /// The same for what `name` is in the module `id`.
+    pub(super) fn hands_on(&self, id: FileId, name: &str) -> bool {
+        let (graph, modules) = (self.graph(), self.modules());
+        let links = &graph.links[id];
+        let is_package = |id: &FileId| modules.files[*id].path.ends_with("__init__.py");
+        let packages = links.used_by.iter().copied().filter(is_package);
+        let carriers = graph.reachable(packages.chain([id]).collect(), |links| &links.included_by);
+        let mut importers = carriers.iter().flat_map(|id| &graph.links[*id].importers);
+        carriers.iter().any(|carrier| *carrier != id && passes(modules.code(*carrier), name))
+            || importers.any(|(importer, import)| {
+                let local = match import {
+                    Import::Module(_) => Some(name),
+                    Import::Names(taken) => local_name(taken, name),
+                };
+                local.is_some_and(|local| passes(modules.code(*importer), local))
+            })
+    }
+}
+
+/// What the words of an import's list call `name`, if they take it.
+fn local_name<'t>(taken: &'t [String], name: &str) -> Option<&'t str> {
+    match &taken[taken.iter().position(|word| word == name)?..] {
+        [_, keyword, alias, ..] if keyword == "as" => Some(alias),
+        rest => Some(&rest[0]),
+    }
+}
+
+/// Whether `name` stands alone as an argument or as an assigned value. It errs towards yes.
+fn passes(code: &str, name: &str) -> bool {
+    memmem::find_iter(code.as_bytes(), name).any(|at| {
+        let (before, after) = (&code[..at], code[at + name.len()..].trim_start_matches(' '));
+        let path = before.trim_end_matches(|letter| is_word(letter) || letter == '.');
+        let is_alone = after.starts_with([',', ')', ']', '\r', '\n'])
+            && !before.ends_with(is_word)
+            && path.trim_end().ends_with(['(', '[', ',', '=']);
+        is_alone && !declares(before)
+    })
+}
+
+/// Whether what follows `before` is in an import's list or among a class's bases.
+fn declares(before: &str) -> bool {
+    let is_listed =
+        |letter: char| is_word(letter) || letter.is_whitespace() || ",.".contains(letter);
+    let head = before.trim_end_matches(is_listed);
+    let opening = if head.ends_with('(') { head } else { before };
+    let line = opening.rsplit('\n').next().unwrap_or_default();
+    matches!(words(line).next(), Some("from" | "import" | "class"))
+}

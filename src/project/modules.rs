@@ -1,9 +1,8 @@
 //! The files of a project, and which of them an import or a `%run` means.
 
-use std::ffi::OsString;
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR as SEPARATOR, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -23,10 +22,11 @@ pub struct Modules {
     root: PathBuf,
     sources: Arc<dyn Sources>,
     pub files: Vec<File>,
-    /// By [`module_path`], which a symbolic link gives a second of. A `Path` would be slow to hash.
-    by_path: FxHashMap<OsString, Vec<FileId>>,
+    /// By [`module_path`], which a symbolic link gives a second of. As text, since a `Path`
+    /// is slow to hash and to take apart.
+    by_path: FxHashMap<String, Vec<FileId>>,
     /// Those paths by their last part.
-    by_name: FxHashMap<String, Vec<PathBuf>>,
+    by_name: FxHashMap<String, Vec<String>>,
     next_to_scan: AtomicUsize,
     has_helpers: AtomicBool,
 }
@@ -66,11 +66,11 @@ impl Modules {
             })
         });
         for (id, path) in files.iter().cloned().enumerate().chain(linked) {
-            by_path.entry(module_path(&path).into_os_string()).or_default().push(id);
+            by_path.entry(key(&module_path(&path))).or_default().push(id);
         }
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for path in by_path.keys().map(Path::new) {
-            by_name.entry(last_part(path).to_string()).or_default().push(path.to_path_buf());
+        for path in by_path.keys() {
+            by_name.entry(last_part(Path::new(path)).to_string()).or_default().push(path.clone());
         }
         let files = files.into_iter().map(|path| File { path, ..File::default() }).collect();
         let (next_to_scan, has_helpers) = Default::default();
@@ -94,10 +94,10 @@ impl Modules {
         self.by_name.contains_key(name)
     }
 
-    fn at<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<FileId> {
+    fn at<'p>(&self, paths: impl IntoIterator<Item = &'p String>) -> Vec<FileId> {
         paths
             .into_iter()
-            .filter_map(|path| self.by_path.get(path.as_os_str()))
+            .filter_map(|path| self.by_path.get(path))
             .flatten()
             .copied()
             .sorted()
@@ -111,30 +111,33 @@ impl Modules {
     /// `alters_path` says that the file adds to it, so that any other folder may be too.
     pub fn resolve(&self, from: &Path, module: &str, alters_path: bool) -> Resolved {
         let dotted = module.trim_start_matches('.');
-        let inside: PathBuf = dotted.split_terminator('.').collect();
-        let importable = |paths: &[PathBuf]| {
+        let inside: String =
+            dotted.split_terminator('.').flat_map(|part| [SEPARATOR, part]).collect();
+        let from = from.to_string_lossy();
+        let mut above = from.rmatch_indices(std::path::MAIN_SEPARATOR).map(|(at, _)| &from[..at]);
+        let importable = |paths: &[String]| {
             let mut files = self.at(paths);
             files
                 .retain(|id| self.files[*id].path.as_os_str().as_encoded_bytes().ends_with(b".py"));
             files
         };
         if let level @ 1.. = module.len() - dotted.len() {
-            let files = importable(&Vec::from_iter(
-                from.ancestors().nth(level).map(|package| normalised(&package.join(&inside))),
-            ));
+            let files = importable(
+                above.nth(level - 1).map(|package| [package, &inside].concat()).as_slice(),
+            );
             return Resolved { is_certain: files.len() == 1, files };
         }
-        let Some(namesakes) = self.by_name.get(last_part(&inside)) else {
+        let Some(namesakes) = self.by_name.get(dotted.rsplit('.').next().unwrap_or_default())
+        else {
             return Resolved::default();
         };
-        let is_inside = |folder: &&Path| folder.as_os_str().len() >= self.root.as_os_str().len();
-        let (mut near, mut path) = (Vec::new(), PathBuf::new());
-        for (folder, layout) in
-            from.ancestors().skip(1).take_while(is_inside).cartesian_product(["", "src"])
-        {
-            path.clear();
-            path.extend([folder, Path::new(layout), &inside]);
-            near.extend(self.by_path.contains_key(path.as_os_str()).then(|| path.clone()));
+        let (mut near, mut path) = (Vec::new(), String::new());
+        for folder in above.take_while(|folder| folder.len() + 1 >= self.root.as_os_str().len()) {
+            for layout in [["", ""], [SEPARATOR, "src"]] {
+                path.clear();
+                path.extend([folder, layout[0], layout[1], &inside]);
+                near.extend(self.by_path.contains_key(&path).then(|| path.clone()));
+            }
         }
         let mut files = importable(&near);
         let mut is_rooted = !files.is_empty();
@@ -186,7 +189,7 @@ impl Modules {
 
     /// The notebooks that `%run target` may mean in the file `from`.
     pub fn run_by(&self, from: &Path, target: &str) -> Vec<FileId> {
-        let beside = self.at([&module_path(&normalised(&from.with_file_name(target)))]);
+        let beside = self.at([&key(&module_path(&normalised(&from.with_file_name(target))))]);
         // A workspace path cannot be followed, so any notebook of that name may be meant.
         let namesakes = || self.by_name.get(module_name(Path::new(target))).into_iter().flatten();
         if beside.is_empty() { self.at(namesakes()) } else { beside }
@@ -227,11 +230,15 @@ impl Modules {
 
     pub fn has_word(&self, id: FileId, word: &str) -> bool {
         let hash = |word| FxBuildHasher.hash_one::<&str>(word);
-        self.files[id]
-            .words
-            .get_or_init(|| words(self.code(id)).map(hash).collect())
-            .contains(&hash(word))
+        let (known, code) = (&self.files[id].words, self.code(id));
+        // Most files are only asked about words that they lack, and need no index.
+        (known.get().is_some() || memchr::memmem::find(code.as_bytes(), word.as_bytes()).is_some())
+            && known.get_or_init(|| words(code).map(hash).collect()).contains(&hash(word))
     }
+}
+
+fn key(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
 }
 
 /// A file's path as an import or `%run` gives it. A package and a Fabric notebook go by their folder.

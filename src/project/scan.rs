@@ -1,12 +1,14 @@
 //! What a file imports, runs and patches. Every file of a project is scanned, most of them without
 //! Spark in them, so this reads text and never parses. It errs towards seeing a link.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use itertools::Itertools;
 use memchr::memmem;
+use ruff_python_stdlib::sys::is_known_standard_library;
 
 use crate::source::{Document, is_json, is_word, words};
 use crate::spark::is_pyspark;
@@ -59,6 +61,8 @@ impl Scan {
         join_lines(&mut code);
         let code = code.trim_start_matches('\u{feff}');
         let (mut scan, mut sets) = (Self { runs, ..Self::default() }, Vec::new());
+        let lookups = ["sys.modules", "import_module", "__import__"];
+        let is_dynamic = LazyCell::new(|| lookups.iter().any(|it| code.contains(it)));
         for marker in MARKERS.find_iter(code) {
             let (before, rest) = code.split_at(marker.start());
             match &code[marker.range()] {
@@ -67,7 +71,7 @@ impl Scan {
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),
-                other => sets.extend(patched(rest, other == "patch")),
+                other => sets.extend(patched(rest, other == "patch", *is_dynamic)),
             }
         }
         sets.extend(assigned(code));
@@ -120,7 +124,8 @@ fn imported(before: &str, rest: &str, is_ours: IsOurs) -> Vec<(String, Option<Im
     }
     let head = before.rsplit(['\n', ';', ':']).next().unwrap_or_default().trim();
     let from = head.strip_prefix("from ").map(str::trim);
-    let is_library = from.is_some_and(is_pyspark);
+    let is_standard = |module: &str| is_known_standard_library(12, module) && !is_ours(module);
+    let is_library = from.is_some_and(|module| is_pyspark(module) || is_standard(module));
     if is_library || (from.is_none() && !head.is_empty()) || !rest.starts_with([' ', '(', '*']) {
         return Vec::new();
     }
@@ -128,12 +133,14 @@ fn imported(before: &str, rest: &str, is_ours: IsOurs) -> Vec<(String, Option<Im
         rest.trim_start().strip_prefix('(').map_or((rest, false), |it| (it, true));
     let lines = rest.lines().map(|it| it.split('#').next().unwrap_or_default());
     let list = lines.take_while_inclusive(|it| is_bracketed && !it.contains(')'));
-    let items = list.flat_map(|it| it.split([')', ';']).next().unwrap_or_default().split(','));
+    let items = list
+        .flat_map(|it| it.split([')', ';']).next().unwrap_or_default().split(','))
+        .collect_vec();
     let is_star = rest.trim_start().starts_with('*');
-    let names = || Import::Names(items.clone().flat_map(words).map(String::from).collect());
+    let names = || Import::Names(items.iter().flat_map(|it| words(it)).map(String::from).collect());
     let may_be_ours = |module: &&str| module.starts_with('.') || is_ours(last(module));
     let whole = from.filter(may_be_ours).map(|module| (module.to_string(), (!is_star).then(names)));
-    let modules = items.clone().filter_map(|item| {
+    let modules = items.iter().filter_map(|item| {
         let mut parts = item.split_whitespace();
         let module = parts.next().filter(|module| is_ours(last(module)))?;
         let dot = if from.is_some_and(|package| !package.ends_with('.')) { "." } else { "" };
@@ -164,8 +171,9 @@ fn attributes(code: &str) -> impl Iterator<Item = &str> {
     paths.filter(|(owner, _)| *owner != "self").map(|(_, name)| name)
 }
 
-/// The names that the call at the start of `code` may set: the words of its first strings, and its keywords.
-fn patched(code: &str, is_patch: bool) -> Vec<&str> {
+/// The names that the call at the start of `code` may set: the words of its first strings, and its
+/// keywords. `is_dynamic` says that the file looks modules up by name.
+fn patched(code: &str, is_patch: bool, is_dynamic: bool) -> Vec<&str> {
     let Some(open) = code
         .find(|letter| !is_word(letter) && letter != '.')
         .filter(|at| code[*at..].starts_with(['(', '[']))
@@ -184,7 +192,9 @@ fn patched(code: &str, is_patch: bool) -> Vec<&str> {
     let quoted = strings.filter_map(|path| words(path).last());
     let keywords = arguments.split('=').rev().skip(1).filter_map(|before| words(before).last());
     let mut names = quoted.collect_vec();
-    let is_own = code[..open].contains("__dict__") || words(arguments).next() == Some("self");
+    // What a plain name holds was passed or assigned to it, and is judged there.
+    let is_plain = arguments.split(',').next().is_some_and(|it| it.trim().chars().all(is_word));
+    let is_own = code[..open].contains("__dict__") || is_plain && !is_dynamic;
     names.extend((names.is_empty() && !is_patch && !is_own).then_some(ANY_NAME));
     names.extend(keywords);
     names

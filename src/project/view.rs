@@ -69,7 +69,8 @@ pub struct View<'p> {
     relatives: OnceCell<Vec<FileId>>,
     /// The names that importers take from it.
     taken_by_importers: OnceCell<FxHashSet<String>>,
-    is_handed_on: OnceCell<bool>,
+    /// Whether another file may set any of its names.
+    is_open: OnceCell<bool>,
     definitions: RefCell<FxHashMap<String, Option<(FileId, String)>>>,
 }
 
@@ -182,17 +183,11 @@ impl<'p> View<'p> {
         })
     }
 
-    fn setters(&self, name: &str, is_relevant: impl Fn(&Project, FileId, FileId) -> bool) -> bool {
-        self.own().is_some_and(|(project, own)| {
-            let setters = [name, ANY_NAME]
-                .into_iter()
-                .filter_map(|name| project.graph().setters.get(name))
-                .flatten();
-            let module = module_name(&project.modules().files[own].path);
-            let mut others = setters.copied().filter(|setter| *setter != own);
-            others.any(|setter| {
-                is_relevant(project, own, setter) || project.modules().has_word(setter, module)
-            })
+    /// The other files that may assign or patch an attribute of this name.
+    fn setters(&self, name: &str) -> impl Iterator<Item = (&'p Project, FileId)> {
+        self.own().into_iter().flat_map(move |(project, own)| {
+            let setters = project.graph().setters.get(name).into_iter().flatten();
+            setters.filter(move |setter| **setter != own).map(move |setter| (project, *setter))
         })
     }
 
@@ -261,15 +256,16 @@ impl python::Neighbours for View<'_> {
     }
 
     fn sets(&self, name: &str) -> bool {
-        let is_handed_on = || self.own().is_some_and(|(project, own)| project.hands_on_module(own));
-        self.setters(name, |_, _, _| false) || *self.is_handed_on.get_or_init(is_handed_on)
+        let Some((project, own)) = self.own() else { return false };
+        let module = module_name(&project.modules().files[own].path);
+        let knows_module = |(_, setter)| project.modules().has_word(setter, module);
+        let is_open = || project.hands_on_module(own) || self.setters(ANY_NAME).any(knows_module);
+        *self.is_open.get_or_init(is_open) || self.setters(name).any(knows_module)
     }
 
     fn sets_attribute(&self, name: &str) -> bool {
         // An instance can travel anywhere, so a file that sets the name need not know the class.
-        self.own().is_some_and(|(project, own)| {
-            project.graph().setters.get(name).into_iter().flatten().any(|setter| *setter != own)
-        }) || self.setters(name, |project, own, setter| project.dependants(own).contains(&setter))
+        self.setters(name).next().is_some()
     }
 
     fn hands_on(&self, name: &str) -> bool {

@@ -99,6 +99,7 @@ fn a_constant_that_a_third_file_may_change_is_not_trusted() {
         ("import config\nvars(config).update(overrides)\n", false),
         ("import config as wanted\noverride(\n    wanted,\n)\n", false),
         ("from config import *\nNAMES += ['net']\n", false),
+        ("import sys\nfound = sys.modules['config']\nsetattr(found, key, value)\n", false),
         ("from unittest import mock\nmock.patch('config.NAMES', ['net', 'net'])\n", false),
     ] {
         let files = [("config.py", "NAMES = ['net', 'tax']\n"), ("third.py", third)];

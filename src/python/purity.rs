@@ -37,15 +37,21 @@ impl<'a> Semantics<'a> {
         if let Some(member) = MethodCall::of(expr).and_then(|call| self.member_called(call)) {
             return member.is_pure;
         }
-        matches!(self.kind(&call.func), Kind::Function | Kind::Udf | Kind::Types | Kind::Window | Kind::Row)
-            || self.builtin_name(&call.func).is_some_and(|name| PURE_BUILTINS.contains(name))
-            || MethodCall::of(expr).is_some_and(|call| {
-                is_pure_method(call.name)
-                    && matches!(self.kind(call.receiver), Kind::Unknown | Kind::Plain | Kind::Row | Kind::Rows | Kind::Collection | Kind::Module) && !self.is_library(call.receiver)
-                    && !frame::COUNT.is_spelled(call.name)
-                    // A queue's `get` takes no key.
-                    && (call.name != "get" || !call.arguments.args.is_empty())
-            })
+        matches!(
+            self.kind(&call.func),
+            Kind::Function | Kind::Udf | Kind::Types | Kind::Window | Kind::Row
+        ) || self.builtin_name(&call.func).is_some_and(|name| PURE_BUILTINS.contains(name))
+            || MethodCall::of(expr).is_some_and(|call| self.only_reads_data(call))
+    }
+
+    fn only_reads_data(&self, call: MethodCall<'a>) -> bool {
+        use Kind::{Collection, Module, Plain, Row, Rows, Unknown};
+        is_pure_method(call.name)
+            && matches!(self.kind(call.receiver), Unknown | Plain | Row | Rows | Collection | Module)
+            && !self.is_library(call.receiver)
+            && !frame::COUNT.is_spelled(call.name)
+            // A queue's `get` takes no key.
+            && (call.name != "get" || !call.arguments.args.is_empty())
     }
 
     /// Whether an imported name is not known to be a constant: `requests.get` is no dict's method.

@@ -42,7 +42,6 @@ pub const CUSTOM: &str = "custom";
 
 pub struct Rule {
     pub card: Card,
-
     check: Option<Check>,
     patterns: OnceLock<Vec<Pattern>>,
 }

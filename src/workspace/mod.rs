@@ -2,9 +2,7 @@
 
 mod disk;
 mod folders;
-
 mod loading;
-
 mod since;
 mod verify;
 mod walk;

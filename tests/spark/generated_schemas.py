@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from outcome import start_session
@@ -30,7 +31,7 @@ def filled(rng: random.Random, template: str, columns: list[str]) -> str:
     template = re.sub("VALUE", "F.col('$')", template)
     template = re.sub("|".join(WORDS), lambda it: rng.choice(WORDS[it[0]]), template)
     template = re.sub("@", lambda _: rng.choice(["x", "y", "X", "total", "$"]), template)
-    spellings = [str, str, str, str.upper, str.lower]
+    spellings: list[Callable[[str], str]] = [str, str, str, str.upper, str.lower]
     return re.sub(r"\$", lambda _: rng.choice(spellings)(rng.choice(columns)), template)
 
 

@@ -12,7 +12,7 @@ DDL = (
 )
 SHAPE = T.StructType([
     T.StructField("id", T.LongType()),
-    T.StructField("parts", T.ArrayType(T.StructType().add("k", "integer").add("v", T.StringType()))),
+    T.StructField("parts", T.ArrayType(T.StructType().add("k", "long").add("v", T.StringType()))),
     T.StructField("price", T.DecimalType(12, 3), False),
 ])
 KEYS = ["id", "Name"]
@@ -48,18 +48,21 @@ WORDS = {
     "HOW": ["inner", "left", "right", "full", "left_semi", "anti", "outer"],
     "SIGN": ["+", "-", "*", "/", "%", ">", "=="],
     "LITERAL": ["1", "3000000000", "1.5", "'s'", "None", "True", "-2"],
-    "UNARY": (
-        "abs round bround ceil floor sqrt upper trim length reverse size year to_date md5 hash "
-        "to_timestamp isnan array struct concat sort_array array_distinct last_day dayofweek "
-        "unix_timestamp to_json base64 hex signum negate bitwise_not explode explode_outer"
-    ).split(),
-    "BINARY": (
-        "coalesce greatest least concat array struct nanvl datediff pow create_map nvl pmod"
-    ).split(),
-    "FOLD": (
-        "sum avg mean min max count countDistinct first last collect_list collect_set stddev "
-        "approx_count_distinct median"
-    ).split(),
+    "UNARY": [
+        *("abs", "round", "bround", "ceil", "floor", "sqrt", "upper", "trim", "length"),
+        *("reverse", "size", "year", "to_date", "md5", "hash", "to_timestamp", "isnan", "array"),
+        *("struct", "concat", "sort_array", "array_distinct", "last_day", "dayofweek"),
+        *("unix_timestamp", "to_json", "base64", "hex", "signum", "negate", "bitwise_not"),
+        *("explode", "explode_outer"),
+    ],
+    "BINARY": [
+        *("coalesce", "greatest", "least", "concat", "array", "struct", "nanvl", "datediff"),
+        *("pow", "create_map", "nvl", "pmod"),
+    ],
+    "FOLD": [
+        *("sum", "avg", "mean", "min", "max", "count", "countDistinct", "first", "last"),
+        *("collect_list", "collect_set", "stddev", "approx_count_distinct", "median"),
+    ],
     "RIGHT": ["shops", "shops.alias('s')", "EARLIER", "spark.table('stores')", "F.broadcast(wide)"],
 }
 VALUES = [

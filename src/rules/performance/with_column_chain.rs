@@ -14,7 +14,6 @@ use crate::syntax::{id, same};
 
 struct Write<'a> {
     call: SparkCall<'a>,
-
     name: Text,
     reads: Reads<'a>,
 }

@@ -163,7 +163,10 @@ fn is_idempotent<'a>(cx: Context<'a>, each: &Loop<'a>, env: &Env<'a>, steps: &[S
         let is_in_view = step.value.parts().all(|part| {
             !matches!(part.op, Op::Unknown(..)) && part.literal().is_none_or(Value::is_known)
         });
-        let is_fixed = step.value.parts().all(|part| !matches!(&part.op, Op::Literal(value) | Op::Unknown(value, _) if value.varies()));
+        let is_fixed = step.value.parts().all(|part| match &part.op {
+            Op::Literal(value) | Op::Unknown(value, _) => !value.varies(),
+            _ => true,
+        });
         is_fixed
             && (is_in_view || cx.sema.is_pure(write.value))
             && step.reads.columns.iter().all(|read| read.name == *key)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ruff_python_ast::Expr;
 
 use super::lower::Lowering;
@@ -50,13 +51,12 @@ impl<'a> Plan<'a> {
 
     /// A column that no other frame has yet.
     pub(super) fn fresh(&self, name: Text, data_type: DataType) -> Arc<Attribute> {
+        Arc::new(Attribute { name, data_type, qualifier: None, identity: Some(self.identity()) })
+    }
+
+    fn identity(&self) -> u32 {
         self.memo.identities.update(|count| count + 1);
-        Arc::new(Attribute {
-            name,
-            data_type,
-            qualifier: None,
-            identity: Some(self.memo.identities.get()),
-        })
+        self.memo.identities.get()
     }
 
     fn after(&self, step: &Step, input: Arc<Schema>) -> Arc<Schema> {
@@ -114,6 +114,13 @@ impl<'a> Plan<'a> {
                 schema.attributes.iter_mut().for_each(|own| Arc::make_mut(own).identity = None);
                 schema
             }
+        };
+        schema.roots = match step {
+            Step::Join { other, .. } | Step::Union { other, .. } => {
+                input.roots.iter().merge(&self.side(other).roots).dedup().copied().collect()
+            }
+            _ if input.roots.is_empty() => vec![self.identity()],
+            _ => input.roots.clone(),
         };
         if schema.attributes.len() > MAX_LISTED {
             schema.extent = Extent::Open;

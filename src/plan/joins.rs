@@ -96,13 +96,12 @@ impl<'a> Plan<'a> {
 }
 
 fn side_by_side(left: &Schema, right: &Schema) -> Schema {
-    // Spark gives the right side of a self-join new columns, so that `df.name` means the left one.
-    let is_shared = |other: &Attribute| left.attributes().any(|own| own.identity == other.identity);
-    let others =
-        right.attributes.iter().map(|other| match other.identity.is_some() && is_shared(other) {
-            true => Arc::new(Attribute { identity: None, ..Attribute::clone(other) }),
-            false => Arc::clone(other),
-        });
+    // Spark gives the right side of a self-join new columns, even those that the left has dropped.
+    let is_self_join = right.roots.iter().any(|root| left.roots.binary_search(root).is_ok());
+    let others = right.attributes.iter().map(|other| match is_self_join {
+        true => Arc::new(Attribute { identity: None, ..Attribute::clone(other) }),
+        false => Arc::clone(other),
+    });
     Schema {
         attributes: left.attributes.iter().cloned().chain(others).collect(),
         gone: left
@@ -114,6 +113,7 @@ fn side_by_side(left: &Schema, right: &Schema) -> Schema {
             .collect(),
         extent: left.extent.min(right.extent),
         qualifiers: [&left.qualifiers[..], &right.qualifiers].concat(),
+        roots: Vec::new(),
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Schema {
     pub(super) extent: Extent,
     /// The aliases and tables by which a path can qualify a column.
     pub(super) qualifiers: Vec<ColumnName>,
+    /// An identity for each frame that it started from, in order.
+    pub(super) roots: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +77,7 @@ impl Schema {
             .collect_vec();
         let extent =
             if attributes.len() == self.attributes.len() { self.extent } else { Extent::Open };
-        Self { attributes, extent, ..self.clone() }
+        Self { attributes, extent, roots: Vec::new(), ..self.clone() }
     }
 
     /// The columns that are certainly there.

@@ -68,4 +68,4 @@ class Cleaner:
             self.df = self.df.withColumn(name, F.trim(name))
 # left at 54: with-column-loop Person(Some("a step reads a column that an earlier one wrote"))
 # left at 60: with-column-loop Person(Some("`rand` gives other values when it shares a projection"))
-# left at 67: with-column-loop Unsafe("assumes that nothing reads or reacts to `self.df` until the loop ends")
+# left at 67: with-column-loop Unsafe("assumes that nothing reads or reacts to `self.df` between the steps")

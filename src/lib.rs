@@ -10,6 +10,7 @@ mod naming;
 mod pattern;
 mod plan;
 pub mod project;
+mod proof;
 mod python;
 pub mod report;
 pub mod rules;

@@ -8,6 +8,20 @@ examples:
   - before: |
       def visits_by_page(visits):
           return visits.groupBy("page").count()
+
+
+      visits_by_page(spark.table("visits")).show()
+    after: |
+      def visits_by_page(visits):
+          return visits.groupBy("page").count().select("page", "count")
+
+
+      visits_by_page(spark.table("visits")).show()
+  - about: A caller that is not in view could filter on an aggregate, which a `select` would hide.
+    unsafe: true
+    before: |
+      def visits_by_page(visits):
+          return visits.groupBy("page").count()
     after: |
       def visits_by_page(visits):
           return visits.groupBy("page").count().select("page", "count")

@@ -8,6 +8,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (pattern, rewrite) = text.split_once('\n').unwrap_or((text, "$A"));
     let card = format!("summary: x\npattern: {pattern:?}\nrewrite: {rewrite:?}");
     if let Ok(rule) = Rule::from_yaml("ours", &card) {
-        sparkfix_fuzz::fix("a.py", CODE, &[Enabled::new(&rule.into())]);
+        // A team's own rewrite may never settle, and gets an error.
+        let _ = sparkfix_fuzz::fix("a.py", CODE, &[Enabled::new(&rule.into())]);
     }
 });

@@ -39,7 +39,8 @@ impl<'a> Draft<'a> {
         self.fix.deletes_comment = true;
     }
 
-    /// Makes the fix unsafe, by saying what it assumes or changes.
+    /// Makes the fix unsafe, by saying what it changes, or assumes beyond what the engine can check.
+    /// The engine then proves only its names.
     pub fn risk(&mut self, risk: impl Into<String>) {
         let risk = risk.into();
         if !self.fix.risks.contains(&risk) {
@@ -66,6 +67,13 @@ impl<'a> Draft<'a> {
         }
         self.fix.needs = self.fix.needs.max(since);
         Ok(())
+    }
+
+    /// Notes that the fix is safer from `since` on, so that the user learns which target was taken.
+    pub fn note_target(&mut self, since: Version) {
+        if self.editor.around.targets(since) {
+            self.fix.needs = self.fix.needs.max(since);
+        }
     }
 
     /// How to spell a method.

@@ -62,8 +62,15 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Replaces whole statements with valid Python in any layout, with tabs for blocks. The engine
-    /// lays out only what it applies or previews.
+    /// What an edit writes, with its draft laid out.
+    pub fn text_of(&self, edit: &Edit) -> String {
+        match &edit.draft_at {
+            Some(indentation) => self.layout().statements(&edit.text, indentation),
+            None => edit.text.clone(),
+        }
+    }
+
+    /// Replaces whole statements with valid Python in any layout, with tabs for blocks.
     pub fn redraft(&self, old: TextRange, draft: impl Into<String>) -> Edit {
         Edit::replace(old, draft).drafted(self.tree.indentation(old.start()))
     }

@@ -173,20 +173,7 @@ impl<'a> Draft<'a> {
 
     /// Takes a name that is free.
     pub fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) {
-        let sema = self.editor.sema;
         self.fix.claims.push(Claim { name: name.to_string(), scope, sharing });
-        if sema.is_inspected(scope) {
-            self.risk(
-                "assumes that code which looks variables up by name is not affected by a new one",
-            );
-        }
-        if scope == MODULE
-            && let Some(run) = sema.neighbours.missing(&sema.tree.program.runs)
-        {
-            self.risk(format!(
-                "assumes that `%run {run}`, which was not found, does not use the new names"
-            ));
-        }
     }
 
     /// Takes the first of `candidates` that is free.
@@ -210,9 +197,7 @@ impl<'a> Draft<'a> {
         let targets: Vec<_> =
             targets.collect::<Option<_>>().ok_or("callers may pass it by keyword")?;
         let Mentions { elsewhere, in_comments } = self.editor.mentions();
-        let is_named =
-            elsewhere.contains(symbol.name) || symbol.reads.iter().any(|read| tree.is_echoed(read));
-        require(!sema.is_exposed(symbol) && !is_named, "other code may refer to it by name")?;
+        require(!elsewhere.contains(symbol.name), "other code may refer to it by name")?;
         require(!in_comments.contains(symbol.name), "a comment mentions it")?;
         let name = self
             .fresh([name], symbol.scope, Sharing::default())

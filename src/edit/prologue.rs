@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextSize};
 
 use super::Editor;
 use super::{Draft, Edit};
-use crate::spark;
+
 use crate::syntax::suites;
 
 // The order of what is inserted at one point.
@@ -33,13 +33,6 @@ impl Draft<'_> {
             self.add(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
         self.extend(editor.gap_below(at));
-
-        let mut stars = editor.sema.scopes.stars.iter();
-        if let Some((module, _)) =
-            stars.find(|(module, stmt)| stmt.start() > at && !spark::has_known_names(module))
-        {
-            self.risk(format!("assumes that `from {module} import *` does not bind the new name"));
-        }
     }
 }
 

@@ -35,7 +35,7 @@ impl Pass<'_> {
                 let mut batch = Batch::default();
                 for edit in edits {
                     batch.add(&Edit { range: edit.range - lines.start(), ..edit.clone() }, || {
-                        self.text_of(edit)
+                        self.editor.text_of(edit)
                     });
                 }
                 [text[lines].to_string(), batch.apply(&text[lines]).0]

@@ -6,6 +6,7 @@ mod examples;
 mod guarantees;
 mod outcome;
 mod pass;
+mod proving;
 mod schemas;
 mod suppression;
 mod tidy;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashSet;
 
 pub use examples::failed_examples;
 pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles};
+pub use proving::compare;
 pub use schemas::inferred_schemas;
 
 use crate::edit::{Editor, Moves};

@@ -1,17 +1,19 @@
 //! One pass: run the rules, and apply the fixes that fit together.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
+use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use super::guarantees::{Promise, keeps_comments, leaves_strings_whole};
 use super::suppression::Suppressions;
-use super::{Applied, Outcome, Task};
+use super::{Applied, Outcome, Task, proving};
 use crate::edit::{Attempt, Batch, Edit, Editor, Fix, Moves, require};
-use crate::rules::{Enabled, Finding, Phase, Tier};
+use crate::proof::Goal;
+use crate::rules::{CUSTOM, Card, Enabled, Finding, Phase, Tier};
 use crate::source::Program;
 use crate::syntax::Tree;
 
@@ -23,7 +25,10 @@ pub struct Pass<'a> {
     changes: Option<Changes>,
     /// Those of each round that has run, in the order in which their fixes are tried.
     findings: [OnceCell<Vec<Found<'a>>>; ROUNDS.len()],
+    verdicts: RefCell<Verdicts>,
 }
+
+type Verdicts = FxHashMap<(Vec<Edit>, Goal), Attempt<Vec<String>>>;
 
 pub struct Found<'a> {
     pub rule: &'a Enabled,
@@ -60,6 +65,7 @@ impl<'a> Pass<'a> {
             suppressions: Suppressions::of(editor.tree),
             changes,
             findings: Default::default(),
+            verdicts: RefCell::default(),
         }
     }
 
@@ -97,19 +103,47 @@ impl<'a> Pass<'a> {
 
     fn written(&self, Found { rule, finding, .. }: &Found<'a>) -> Attempt<Fix> {
         let (card, tree) = (&rule.rule.card, self.editor.tree);
-        let fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
+        let mut fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
         leaves_strings_whole(tree, &fix)?;
         self.suppressions.permit(&fix, card.phase)?;
         require(
             !self.task.withheld.contains(&card.name),
             "the `--verify` command fails with this rule's fixes in this file",
         )?;
+        keeps_comments(tree, &fix)?;
+        // A layout fix is shown equal by its syntax tree.
+        if card.phase != Phase::Layout {
+            fix.risks.extend(self.assumptions(card, &fix)?);
+        }
         debug_assert!(
             card.tier().is_some_and(|best| best <= Tier::of(&fix)),
             "`{}` has a fix that its card does not state",
             card.name
         );
-        keeps_comments(tree, &fix).and(Ok(fix))
+        Ok(fix)
+    }
+
+    /// What the proof of a fix lacks. One that states its own risk may change results, and a team
+    /// vouches for those of its own codemods, so of these only the names are checked.
+    fn assumptions(&self, card: &Card, fix: &Fix) -> Attempt<Vec<String>> {
+        let goal = if fix.risks.is_empty() && card.category != CUSTOM {
+            Goal::Results
+        } else {
+            Goal::Names
+        };
+        match (self.prove(fix, goal), &card.risk) {
+            (Err(_), Some(risk)) if goal == Goal::Results => {
+                Ok([vec![risk.clone()], self.prove(fix, Goal::Names)?].concat())
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
+    /// The findings of one statement often share a fix.
+    fn prove(&self, fix: &Fix, goal: Goal) -> Attempt<Vec<String>> {
+        let mut verdicts = self.verdicts.borrow_mut();
+        let verdict = verdicts.entry((fix.edits.clone(), goal));
+        verdict.or_insert_with(|| proving::prove(self.editor, &fix.edits, goal)).clone()
     }
 
     /// Applies the fixes of the first round that has any.
@@ -157,23 +191,23 @@ impl<'a> Pass<'a> {
         for fix in
             edits.into_iter().filter(|it| !self.suppressions.is_frozen(it.range)).map(Fix::from)
         {
-            if batch.has_room_for(&fix.edits) && (!one_by_one || self.is_sound(&fix, phase)) {
+            let is_proved = || {
+                phase == Phase::Layout
+                    || self.prove(&fix, Goal::Results).is_ok_and(|it| it.is_empty())
+            };
+            if batch.has_room_for(&fix.edits)
+                && is_proved()
+                && (!one_by_one || self.is_sound(&fix, phase))
+            {
                 self.add(&fix, phase, &mut batch, &mut promise);
             }
         }
         self.step(batch, promise)
     }
 
-    pub fn text_of(&self, edit: &Edit) -> String {
-        match &edit.draft_at {
-            Some(indentation) => self.editor.layout().statements(&edit.text, indentation),
-            None => edit.text.clone(),
-        }
-    }
-
     fn add(&self, fix: &Fix, phase: Phase, batch: &mut Batch, promise: &mut Promise) {
         for edit in &fix.edits {
-            batch.add(edit, || self.text_of(edit));
+            batch.add(edit, || self.editor.text_of(edit));
             if phase == Phase::Layout {
                 promise.keep_structure(self.editor.tree, edit.range);
             }

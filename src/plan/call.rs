@@ -204,6 +204,19 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether `df.name` cannot be private, NFKC-normalised, or something that the program attached.
+    pub fn is_surely_column(&self, column: &'a Expr) -> bool {
+        let Expr::Attribute(part) = column else { return true };
+        let name = part.attr.as_str();
+        let is_literal =
+            self.tree.parent_expr(column).is_some_and(|it| self.sema.func(it) == Some(func::LIT));
+        name.is_ascii()
+            && part.attr.range.len().to_usize() == name.len()
+            && (!name.starts_with('_') || name.starts_with("_c"))
+            && !is_literal
+            && !self.sema.is_attached(name)
+    }
+
     /// A string's value, as the name of a column.
     pub fn name_in(&self, string: &'a Expr) -> Option<ColumnName> {
         Some(self.sema.string_value(string)?.as_str().into())

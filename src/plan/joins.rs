@@ -22,6 +22,18 @@ pub enum JoinType {
 }
 
 impl JoinType {
+    pub fn named(how: &str) -> Option<Self> {
+        Some(match &*how.to_lowercase().replace('_', "") {
+            "inner" | "cross" => JoinType::Inner,
+            "left" | "leftouter" => JoinType::Left,
+            "right" | "rightouter" => JoinType::Right,
+            "outer" | "full" | "fullouter" => JoinType::Full,
+            "semi" | "leftsemi" => JoinType::Semi,
+            "anti" | "leftanti" => JoinType::Anti,
+            _ => return None,
+        })
+    }
+
     /// Whether it only keeps or drops left rows.
     pub fn only_filters(self) -> bool {
         matches!(self, JoinType::Semi | JoinType::Anti)
@@ -33,15 +45,7 @@ impl<'a> Plan<'a> {
         let Some(how) = join.argument("how") else {
             return (!has_unpacking(join.arguments)).then_some(JoinType::Inner);
         };
-        Some(match &*self.sema.string_value(how)?.to_lowercase().replace('_', "") {
-            "inner" | "cross" => JoinType::Inner,
-            "left" | "leftouter" => JoinType::Left,
-            "right" | "rightouter" => JoinType::Right,
-            "outer" | "full" | "fullouter" => JoinType::Full,
-            "semi" | "leftsemi" => JoinType::Semi,
-            "anti" | "leftanti" => JoinType::Anti,
-            _ => return None,
-        })
+        JoinType::named(&self.sema.string_value(how)?)
     }
 
     pub fn only_filters(&self, join: SparkCall<'a>) -> bool {

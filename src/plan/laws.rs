@@ -1,10 +1,90 @@
 //! What is known to hold of Column expressions, on every supported Spark.
 
-use super::Column;
+use super::{Column, Op};
 use crate::python::{Text, Value};
-use crate::spark::{column, func};
+use crate::spark::{DataType, column, func};
 
 impl Column {
+    /// Whether this one operation gives a value for any row, and the same wherever it runs. With ANSI
+    /// mode even a sum or a comparison can raise.
+    pub(super) fn is_harmless(&self) -> bool {
+        use func::{
+            CONCAT_WS, CURRENT_DATE, CURRENT_TIMESTAMP, LENGTH, LIT, LOWER, LTRIM, RTRIM, TRIM,
+            UPPER,
+        };
+        match (&self.op, &self.args[..]) {
+            (Op::Name(_) | Op::Bound(..) | Op::Literal(_) | Op::List, _) => true,
+            (Op::Func(called), _) => [
+                CONCAT_WS,
+                CURRENT_DATE,
+                CURRENT_TIMESTAMP,
+                LENGTH,
+                LIT,
+                LOWER,
+                LTRIM,
+                RTRIM,
+                TRIM,
+                UPPER,
+            ]
+            .contains(called),
+            (Op::Method(column::CAST), [value, target]) => {
+                value.literal() == Some(&Value::None)
+                    || target.literal() == Some(&Value::Type(DataType::String))
+            }
+            (Op::Method(method), _) => {
+                matches!(*method, column::IS_NULL | column::IS_NOT_NULL | column::ALIAS)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether its value is certainly no struct, array or map.
+    pub(super) fn is_flat(&self) -> bool {
+        let is_simple = |own: DataType| {
+            !matches!(
+                own,
+                DataType::Unknown | DataType::Struct(_) | DataType::Array(_) | DataType::Map(..)
+            )
+        };
+        if let Some((branches, fallback)) = self.branches() {
+            let mut values = branches.into_iter().map(|(_, value)| value).chain(fallback);
+            return values.any(|value| value.literal() != Some(&Value::None) && value.is_flat());
+        }
+        match (&self.op, &self.args[..]) {
+            (Op::Binary(_) | Op::Compare(_) | Op::Unary(_) | Op::Literal(_), _) => true,
+            (
+                Op::Func(
+                    func::COALESCE
+                    | func::ROUND
+                    | func::ABS
+                    | func::SUM
+                    | func::AVG
+                    | func::SUBSTRING
+                    | func::LPAD
+                    | func::RPAD,
+                ),
+                args,
+            ) => self.func() != Some(func::COALESCE) || args.iter().any(Column::is_flat),
+            (Op::Func(called), _) => is_simple(called.result()),
+            (Op::Method(column::CAST), [_, target]) => {
+                target.literal().is_some_and(|it| is_simple(it.data_type()))
+            }
+            (Op::Method(column::OVER), [value, _]) => value.is_flat(),
+            (Op::Method(method), _) => !matches!(
+                *method,
+                column::GET_ITEM
+                    | column::GET_FIELD
+                    | column::WITH_FIELD
+                    | column::DROP_FIELDS
+                    | column::ALIAS
+                    | column::TRY_CAST
+                    | column::TRANSFORM
+            ),
+            (Op::Udf(_, declared), _) => is_simple(declared.clone()),
+            _ => false,
+        }
+    }
+
     /// Whether writing it to the column `name` a second time changes neither values nor type.
     pub fn settles(&self, name: &Text) -> bool {
         let is_own = |part: &Column| part.reference() == Some(name);

@@ -10,6 +10,7 @@ mod column;
 mod helpers;
 mod inference;
 mod joins;
+mod later;
 mod laws;
 mod lineage;
 mod lower;

@@ -5,7 +5,7 @@ use ruff_python_ast::Expr;
 
 use super::{Column, Op, Plan};
 use crate::python::Text;
-use crate::spark::{Class, Func, column};
+use crate::spark::{Class, Func, Kind, column};
 
 #[derive(Default)]
 pub struct Reads<'a> {
@@ -15,6 +15,12 @@ pub struct Reads<'a> {
     /// A function that cannot share a projection: a generator, a random value or an aggregate.
     pub barrier: Option<Func>,
     pub windows: Vec<Column>,
+    /// It has a window, or a Column that is not in view.
+    pub may_hold_window: bool,
+    /// It can raise on some row, or depend on the order of the rows.
+    pub is_delicate: bool,
+    /// Its value may be a struct, an array or a map.
+    may_have_fields: bool,
 }
 
 #[derive(Clone)]
@@ -31,10 +37,23 @@ impl Reads<'_> {
     pub fn can_join(&self, earlier: &Reads, written: &Text) -> bool {
         self.barrier.or(earlier.barrier).is_none()
             && self.opaque.is_empty()
-            && !self.may_read(written)
+            && !self.columns.iter().any(|read| earlier.is_read_as(written, &read.name))
+ && !self.moves_below(earlier)
             && self.windows.iter().chain(&earlier.windows).all_equal()
             // What is not in view may be a generator, or a window of its own.
             && earlier.opaque.iter().all(|part| !part.is_call_expr() && self.windows.is_empty())
+    }
+
+    /// Spark computes what has no window below the windows of its projection: on rows that a later
+    /// filter would have discarded, and before they are sorted. Whether that matters here.
+    pub fn moves_below(&self, earlier: &Reads) -> bool {
+        earlier.may_hold_window && self.is_delicate && self.windows.is_empty()
+    }
+
+    /// Whether `path` may read this expression's value, once that is written to the column `written`.
+    pub fn is_read_as(&self, written: &Text, path: &Text) -> bool {
+        // What is unknown of a name may hold a dot.
+        path.may_read(written) || self.may_have_fields && path.starts_with_hole()
     }
 
     pub fn may_read(&self, written: &Text) -> bool {
@@ -48,8 +67,17 @@ impl<'a> Plan<'a> {
     }
 
     pub fn reads_of(&self, column: &Column) -> Reads<'a> {
-        let mut reads = Reads::default();
+        let mut reads = Reads {
+            may_have_fields: !column.is_flat(),
+            may_hold_window: !column.is_column() && column.literal().is_none(),
+            ..Reads::default()
+        };
         self.gather(column, false, &mut reads);
+        reads.may_hold_window |= !reads.windows.is_empty()
+            || reads
+                .opaque
+                .iter()
+                .any(|part| part.is_call_expr() || self.sema.kind(part) == Kind::Column);
         reads
     }
 
@@ -69,6 +97,7 @@ impl<'a> Plan<'a> {
             Op::Method(column::OVER) => reads.windows.extend(column.args.get(1).cloned()),
             _ => {}
         }
+        reads.is_delicate |= !column.is_harmless();
         let is_over = column.method() == Some(column::OVER);
         for (at, part) in column.args.iter().enumerate() {
             self.gather(part, is_over && at == 0, reads);

@@ -20,15 +20,9 @@ impl<'a> Plan<'a> {
             else {
                 return None;
             };
-            let symbol =
-                self.sema.scopes.symbol(call.receiver).filter(
-                    |_| matches!(&assign.targets[..], [only] if same(only, call.receiver)),
-                )?;
-            // If an error is caught, or another function looks, the steps so far would show.
-            let is_private = self.sema.guarded_range(id(stmt)).is_none_or(|it| {
-                !self.sema.is_read_outside(symbol, it) && self.sema.loop_around(id(stmt)).is_none()
-            }) && (self.sema.is_pure(call.expr) || !self.sema.is_captured(symbol));
-            (is_private && self.tree.outer_range(call.expr) == call.expr.range())
+            let is_own = call.receiver.is_name_expr()
+                && matches!(&assign.targets[..], [only] if same(only, call.receiver));
+            (is_own && self.tree.outer_range(call.expr) == call.expr.range())
                 .then_some((*call, stmt))
         });
         let statements = statements.collect_vec();

@@ -79,8 +79,9 @@ impl Step {
         }
     }
 
-    /// Whether `name` certainly means after this step the column that it meant before, spelled alike.
-    pub fn passes(&self, name: &Text) -> bool {
+    /// Whether `name` certainly means after this step the column of `frame` that it meant before,
+    /// spelled alike.
+    pub fn passes(&self, name: &Text, frame: &Value) -> bool {
         let differs = |other: &Text| !other.may_equal(name);
         let is_another = |item: &Column| match &item.op {
             Op::Literal(given @ Value::Text(_)) => {
@@ -96,9 +97,12 @@ impl Step {
             Step::Drop(items) => items.iter().all(is_another),
             Step::Select(items) => {
                 let is_plain = |item: &Column| {
-                    item.reference()
-                        .and_then(Text::column_name)
-                        .is_some_and(|it| !it.needs_quoting())
+                    let is_another_frames = matches!(&item.op, Op::Bound(own, owner) if !differs(own) && owner.value != *frame);
+                    !is_another_frames
+                        && item
+                            .reference()
+                            .and_then(Text::column_name)
+                            .is_some_and(|it| !it.needs_quoting())
                 };
                 let namesakes =
                     items.iter().filter_map(Column::reference).filter(|own| !differs(own));

@@ -15,12 +15,15 @@ impl<'a> Plan<'a> {
 
     /// The type that `column` has where `place` is used.
     pub fn type_at(&self, column: &Column, place: &'a Expr) -> Option<DataType> {
+        // A join's condition sees both sides.
+        let step = self.consumer(place).filter(|step| step.member.work != Work::Join);
+        self.type_in(column, step.map(|step| step.receiver))
+    }
+
+    /// The type that `column` has by itself, or else in `frame`.
+    pub fn type_in(&self, column: &Column, frame: Option<&'a Expr>) -> Option<DataType> {
         let alone = self.type_of(column, &Schema::default()).known();
-        alone.or_else(|| {
-            // A join's condition sees both sides.
-            let step = self.consumer(place).filter(|step| step.member.work != Work::Join)?;
-            self.type_of(column, &self.schema(step.receiver)).known()
-        })
+        alone.or_else(|| self.type_of(column, &self.schema(frame?)).known())
     }
 
     pub(super) fn type_of(&self, expr: &Column, input: &Schema) -> DataType {

@@ -1,31 +1,13 @@
 //! Where a Column or a frame ends up.
 
 use ruff_python_ast::Expr;
-use ruff_text_size::Ranged;
 
-use super::{Column, Plan, SparkCall};
-use crate::python::{MODULE, Text};
-use crate::spark::{ColumnName, Func, Kind, Work, column, frame};
+use super::{Plan, SparkCall};
+use crate::python::MODULE;
+use crate::spark::{Func, Kind, Work, column, frame};
 use crate::syntax::{id, last_word};
 
 impl<'a> Plan<'a> {
-    /// Whether a filter or a sort after `step` uses `name`. Spark lets those reach back to a column
-    /// that was renamed away.
-    pub fn is_sought_after(&self, step: SparkCall<'a>, name: &ColumnName) -> bool {
-        let (name, function) =
-            (Text::from(name), self.sema.enclosing_function(id(step.expr)).map(id));
-        let mut later = self.calls.iter().filter(|call| {
-            matches!(call.member.work, Work::Filter | Work::Sort)
-                && call.name.start() > step.name.start()
-                && self.sema.enclosing_function(id(call.expr)).map(id) == function
-        });
-        later.any(|call| {
-            let step = self.step(*call);
-            let mut parts = step.columns().into_iter().flat_map(Column::parts);
-            parts.any(|part| part.reference().is_some_and(|it| it.is_same_column(&name)))
-        })
-    }
-
     /// The expression that `column` is a direct part of, if that builds a Column or holds several.
     pub fn outer_column(&self, column: &'a Expr) -> Option<&'a Expr> {
         let parent =

@@ -12,6 +12,9 @@ pub struct Graph {
     /// The files that assign or patch an attribute, by its name.
     pub setters: FxHashMap<String, Vec<FileId>>,
     pub with_schemas: Vec<FileId>,
+    /// The files that copy Spark's API, and those that name the error of a missing column.
+    pub imitators: Vec<FileId>,
+    pub catchers: Vec<FileId>,
     pub first_spark_file: Option<FileId>,
 }
 
@@ -41,6 +44,8 @@ impl Graph {
         for (id, file) in modules.files.iter().enumerate() {
             let scan = modules.scan(id);
             graph.with_schemas.extend(scan.has_schema.then_some(id));
+            graph.imitators.extend(scan.imitates.then_some(id));
+            graph.catchers.extend(scan.catches.then_some(id));
             graph.first_spark_file = graph.first_spark_file.or(scan.mentions_spark.then_some(id));
             for name in &scan.sets {
                 graph.setters.entry(name.clone()).or_default().push(id);

@@ -11,7 +11,7 @@ use memchr::memmem;
 use ruff_python_stdlib::sys::is_known_standard_library;
 
 use crate::source::{Document, is_json, is_word, words};
-use crate::spark::is_pyspark;
+use crate::spark::{IMITATIONS, MISSING_COLUMN_ERRORS, frame, is_pyspark};
 
 const SCHEMA: &str = "StructType(";
 
@@ -20,7 +20,9 @@ static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let setters = ["patch", "setattr(", "delattr(", "setitem(", "__dict__[", "__dict__.update("];
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostFirst);
-    builder.build(others.into_iter().chain(setters)).expect("the words are few")
+    let wrapper = format!("def {}(self", frame::WITH_COLUMN.name());
+    let signs = [&[&*wrapper][..], IMITATIONS, MISSING_COLUMN_ERRORS].concat();
+    builder.build(others.into_iter().chain(setters).chain(signs)).expect("the words are few")
 });
 
 /// Stands for the name in `setattr(module, name, value)`.
@@ -44,6 +46,10 @@ pub struct Scan {
     /// It changes where Python looks for modules.
     pub alters_path: bool,
     pub has_schema: bool,
+    /// It has a wrapper class, or imports another library's copy of the API.
+    pub imitates: bool,
+    /// It handles or expects the error of a missing column.
+    pub catches: bool,
     pub mentions_spark: bool,
 }
 
@@ -71,12 +77,24 @@ impl Scan {
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),
+                wrapper if wrapper.starts_with("def ") => scan.imitates = true,
+                package if IMITATIONS.contains(&package) => {
+                    scan.imitates |= matches!(opening(before), Some("from" | "import"));
+                }
+                error if MISSING_COLUMN_ERRORS.contains(&error) => {
+                    scan.catches |= matches!(opening(before), Some("except" | "with"));
+                }
                 other => sets.extend(patched(rest, other == "patch", *is_dynamic)),
             }
         }
         sets.extend(assigned(code));
         Self { sets: sets.into_iter().unique().map(String::from).collect(), ..scan }
     }
+}
+
+/// The first word of the line in which `before` ends.
+fn opening(before: &str) -> Option<&str> {
+    words(before.rsplit('\n').next()?).next()
 }
 
 /// Whether a notebook needs decoding, which its outputs make slow: an import spans lines or is ours.

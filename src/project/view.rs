@@ -10,7 +10,7 @@ use super::Project;
 use super::modules::{FileId, module_name};
 use super::scan::{ANY_NAME, Import};
 use crate::plan::{self, Plan, Template};
-use crate::python::{self, Export};
+use crate::python::{self, Export, Value};
 use crate::settings::{Settings, Version, is_test};
 use crate::source::{is_word, relative, words};
 
@@ -191,6 +191,16 @@ impl<'p> View<'p> {
         })
     }
 
+    /// The other files that use this one, directly or not, and have the word `name`.
+    fn users_with(&self, name: &str) -> impl Iterator<Item = (&'p Project, FileId)> {
+        let own = self.own().filter(|_| self.purpose == Purpose::Fixing);
+        own.into_iter().flat_map(move |(project, own)| {
+            let has_word =
+                move |id: &&FileId| **id != own && project.modules().has_word(**id, name);
+            project.dependants(own).iter().filter(has_word).map(move |id| (project, *id))
+        })
+    }
+
     /// `None` for a file that its project's listing lacks.
     pub fn facts(&self) -> Option<ProjectFacts> {
         if self.place.is_none() {
@@ -255,12 +265,57 @@ impl python::Neighbours for View<'_> {
             || self.taken_by_importers.get_or_init(|| self.find_taken_by_importers()).contains(name)
     }
 
+    fn takes_any(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        let mut set =
+            self.own().into_iter().flat_map(|(project, _)| project.graph().setters.keys());
+        self.taken_by_importers
+            .get_or_init(|| self.find_taken_by_importers())
+            .iter()
+            .any(|name| is_wanted(name))
+            || set.any(|name| is_wanted(name) && self.patches(name))
+    }
+
     fn sets(&self, name: &str) -> bool {
         let Some((project, own)) = self.own() else { return false };
         let module = module_name(&project.modules().files[own].path);
         let knows_module = |(_, setter)| project.modules().has_word(setter, module);
         let is_open = || project.hands_on_module(own) || self.setters(ANY_NAME).any(knows_module);
-        *self.is_open.get_or_init(is_open) || self.setters(name).any(knows_module)
+        *self.is_open.get_or_init(is_open) || self.patches(name)
+    }
+
+    fn patches(&self, name: &str) -> bool {
+        let Some((project, own)) = self.own() else { return false };
+        let module = module_name(&project.modules().files[own].path);
+        self.setters(name).any(|(_, setter)| project.modules().has_word(setter, module))
+    }
+
+    fn is_mentioned_by_users(&self, name: &str) -> bool {
+        self.users_with(name).next().is_some()
+    }
+
+    fn may_catch_in(&self, function: &str) -> bool {
+        self.own().is_some_and(|(project, own)| {
+            let mut catchers = project.graph().catchers.iter().filter(|id| **id != own);
+            catchers.any(|id| {
+                project.dependants(own).contains(id) && project.modules().has_word(*id, function)
+            })
+        })
+    }
+
+    fn values_passed_to(&self, function: &str) -> Vec<Value> {
+        let passed = self.users_with(function).filter_map(|(project, id)| {
+            project.analyse(id, Purpose::Templates, |plan| plan.sema.values_passed_to(function))
+        });
+        passed.flatten().collect()
+    }
+
+    fn has_imitation(&self) -> bool {
+        self.own().is_some_and(|(project, own)| {
+            let is_near = |id: &FileId| {
+                project.dependants(own).contains(id) || project.graph().links[own].uses.contains(id)
+            };
+            project.graph().imitators.iter().any(is_near)
+        })
     }
 
     fn sets_attribute(&self, name: &str) -> bool {

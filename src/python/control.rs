@@ -1,10 +1,10 @@
-//! What a node is inside: functions, loops, branches and error handlers.
+//! What a node is inside: functions, loops and branches.
 
-use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtFunctionDef};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_text_size::Ranged;
 
 use super::{ScopeKind, Semantics};
-use crate::syntax::{Node, NodeId, id, span, suites};
+use crate::syntax::{Node, NodeId, id, suites};
 
 impl<'a> Semantics<'a> {
     /// The nearest loop around a node, in the same function.
@@ -38,37 +38,5 @@ impl<'a> Semantics<'a> {
     /// The function that a node is in, however deep.
     pub fn enclosing_function(&self, node: NodeId) -> Option<&'a StmtFunctionDef> {
         self.tree.ancestors(node).find_map(|node| node.stmt()?.as_function_def_stmt())
-    }
-
-    /// The outermost code around `node` whose errors the same function may catch, and then go on.
-    pub fn guarded_range(&self, node: NodeId) -> Option<TextRange> {
-        let statements = self.tree.ancestors(node).filter_map(Node::stmt);
-        let guards =
-            statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(|stmt| {
-                let body = suites(stmt)
-                    .map(span)
-                    .find(|it| it.contains_inclusive(self.tree.node(node).start()))?;
-                let goes_on = match stmt {
-                    Stmt::Try(attempt) => {
-                        let is_tried = body == span(&attempt.body);
-                        !attempt.finalbody.is_empty()
-                            || is_tried && attempt.handlers.iter().any(|it| self.recovers(it))
-                    }
-                    // Any context manager may suppress an error.
-                    Stmt::With(_) => true,
-                    _ => false,
-                };
-                goes_on.then_some(body)
-            });
-        guards.last()
-    }
-
-    /// Whether some path through a handler does not raise.
-    fn recovers(&self, ExceptHandler::ExceptHandler(handler): &ExceptHandler) -> bool {
-        let mut statements =
-            handler.body.iter().flat_map(|it| self.tree.subtree(id(it))).filter_map(Node::stmt);
-        !matches!(handler.body.last(), Some(Stmt::Raise(_)))
-            || statements
-                .any(|it| matches!(it, Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_)))
     }
 }

@@ -38,6 +38,12 @@ impl<'a> Env<'a> {
         Self { range, turn, ..Self::default() }
     }
 
+    /// For one turn of a loop over `range`, which may be inside this one's.
+    pub fn nested(&self, range: TextRange, turn: usize) -> Self {
+        let range = if self.range.contains_range(range) { self.range } else { range };
+        Self { range, turn, ..self.clone() }
+    }
+
     /// Whether `expr` may have another value here than it has outside any loop or call.
     pub fn affects(&self, expr: &Expr) -> bool {
         self.range.contains_range(expr.range())
@@ -259,12 +265,7 @@ impl<'a> Semantics<'a> {
 
     /// What the variables hold for each item that a comprehension gives, if they are all in view.
     pub fn turns(&self, comprehension: &'a Expr, env: &Env<'a>) -> Option<Vec<Env<'a>>> {
-        let range = if env.range.contains_range(comprehension.range()) {
-            env.range
-        } else {
-            comprehension.range()
-        };
-        let mut turns = vec![Env { range, ..env.clone() }];
+        let mut turns = vec![env.nested(comprehension.range(), env.turn)];
         for clause in generators(comprehension) {
             let mut next = Vec::new();
             for outer in &turns {

@@ -2,9 +2,11 @@
 
 use ruff_python_ast::{Expr, NodeKind, StmtFor};
 use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHashSet;
 
 use super::{MODULE, ScopeId, ScopeKind, Semantics, Symbol};
-use crate::syntax::{Node, id, last_word};
+use crate::source::{is_word, words};
+use crate::syntax::{Node, id, last_word, string};
 
 impl<'a> Semantics<'a> {
     /// Whether code outside `range` may read a value that was given to `symbol` inside it.
@@ -37,18 +39,40 @@ impl<'a> Semantics<'a> {
         self.is_inspected(symbol.scope)
             || self.scopes.scopes[symbol.scope].kind == ScopeKind::Class
             || symbol.scope == MODULE
-                && (self.is_in_magic(symbol.name) || self.neighbours.relies_on(symbol.name))
+                && (self.is_in_magic(symbol.name)
+                    || self.neighbours.relies_on(symbol.name)
+                    || self.neighbours.patches(symbol.name))
     }
 
-    /// Whether code that is not analysed has the word: a cell, a magic line or a probe of `locals()`.
+    /// Whether code that is not analysed has the word: a cell, a magic line, a doctest or a probe of `locals()`.
     pub fn is_in_magic(&self, name: &str) -> bool {
-        let words = self.memo.magic_words.get_or_init(|| {
+        self.tree.program.opaque.contains(name) || self.words_in_text().contains(name)
+    }
+
+    /// All such words.
+    pub fn magic_words(&self) -> impl Iterator<Item = &str> {
+        self.tree
+            .program
+            .opaque
+            .iter()
+            .map(String::as_str)
+            .chain(self.words_in_text().iter().copied())
+    }
+
+    fn words_in_text(&self) -> &FxHashSet<&'a str> {
+        self.memo.magic_words.get_or_init(|| {
             let kinds = [NodeKind::StmtIpyEscapeCommand, NodeKind::ExprIpyEscapeCommand];
             let magics = kinds.into_iter().flat_map(|it| self.tree.nodes_of(it));
             let probed = self.scopes.unbound.iter().filter_map(|it| self.probed_name(it));
-            magics.flat_map(|it| crate::source::words(self.tree.source(it))).chain(probed).collect()
-        });
-        self.tree.program.opaque.contains(name) || words.contains(name)
+            let docstrings = self
+                .tree
+                .nodes_of(NodeKind::StmtExpr)
+                .filter_map(|it| string(&it.stmt()?.as_expr_stmt()?.value));
+            // `inline` is also a function of Spark's.
+            let magics =
+                magics.map(|it| self.tree.source(it)).filter(|it| !it.starts_with("%matplotlib"));
+            magics.flat_map(words).chain(probed).chain(docstrings.flat_map(doctest_names)).collect()
+        })
     }
 
     /// Whether a string may refer to an imported name, as a quoted annotation or in `__all__`.
@@ -59,7 +83,7 @@ impl<'a> Semantics<'a> {
                 || is_type
                     && !text.contains(['(', '\n'])
                     && text.len() < 80
-                    && crate::source::words(text).any(|it| it == name)
+                    && words(text).any(|it| it == name)
         };
         let is_reference = |it: &Expr| {
             self.tree.source(self.tree.statement(id(it))).starts_with("__all__")
@@ -70,7 +94,7 @@ impl<'a> Semantics<'a> {
         self.tree
             .nodes_of(NodeKind::ExprStringLiteral)
             .filter_map(Node::expr)
-            .any(|it| crate::syntax::string(it).is_some_and(mentions) && is_reference(it))
+            .any(|it| string(it).is_some_and(mentions) && is_reference(it))
     }
 
     /// The name in `"spark" in locals()`, which looks at that variable and no other.
@@ -80,8 +104,7 @@ impl<'a> Semantics<'a> {
             .parent_expr(builtin)
             .filter(|_| matches!(last_word(builtin), "locals" | "globals"))?;
         let test = self.tree.parent_expr(call)?.as_compare_expr()?;
-        crate::syntax::string(&test.left)
-            .filter(|_| self.scopes.running_scope(crate::syntax::id(call)) == MODULE)
+        string(&test.left).filter(|_| self.scopes.running_scope(id(call)) == MODULE)
     }
 
     /// Whether the program looks at a scope's variables by text.
@@ -115,4 +138,17 @@ impl<'a> Semantics<'a> {
     pub fn is_captured(&self, symbol: &Symbol) -> bool {
         symbol.reads.iter().any(|it| self.scopes.running_scope(id(*it)) != symbol.scope)
     }
+}
+
+/// The names that a docstring's examples take from their module.
+fn doctest_names(docstring: &str) -> Vec<&str> {
+    let lines = docstring.lines().map(str::trim_start);
+    let code = lines.filter_map(|line| line.strip_prefix(">>> ").or(line.strip_prefix("... ")));
+    let (imports, others): (Vec<_>, Vec<_>) = code.partition(|line| line.contains("import "));
+    let is_own = |name: &&str| imports.iter().any(|line| words(line).any(|word| word == *name));
+    // What follows a dot or a quote is an attribute or text.
+    let paths = others
+        .into_iter()
+        .flat_map(|line| line.split(|letter| !is_word(letter) && !".'\"".contains(letter)));
+    paths.filter_map(|path| path.split('.').next()).filter(|name| !is_own(name)).collect()
 }

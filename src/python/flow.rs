@@ -3,38 +3,52 @@
 use std::borrow::Cow;
 
 use ruff_python_ast::{Expr, Stmt};
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextSize};
 
-use super::scopes::{Binding, Origin, Scopes};
-use crate::syntax::{Node, Tree, id, span, suites};
+use super::scopes::{Binding, Origin, Scopes, Symbol};
+use crate::syntax::{Node, NodeId, Tree, id, span, suites};
 
 /// The bindings whose value `read` may get, as indexes. It errs towards too many.
 pub fn reaching<'s>(tree: &Tree, scopes: &'s Scopes, read: &Expr) -> Cow<'s, [usize]> {
-    let Some(symbol) = scopes.symbol(read) else { return Cow::Borrowed(&[]) };
+    match scopes.symbol(read) {
+        Some(symbol)
+            if symbol.bindings.len() == 1 || is_in_stored_generator(tree, scopes, read) =>
+        {
+            symbol.bindings.as_slice().into()
+        }
+        Some(symbol) => reaching_at(tree, scopes, symbol, id(read), read.start()),
+        None => Cow::Borrowed(&[]),
+    }
+}
+
+/// The same for a read that would stand at `offset`, in or beside `node`.
+pub fn reaching_at<'s>(
+    tree: &Tree,
+    scopes: &'s Scopes,
+    symbol: &'s Symbol,
+    node: NodeId,
+    offset: TextSize,
+) -> Cow<'s, [usize]> {
     let all = symbol.bindings.as_slice();
-    if all.len() == 1
-        || symbol.is_assigned_elsewhere
-        || symbol.scope != scopes.running_scope(id(read))
-        || is_in_stored_generator(tree, scopes, read)
-    {
+    if symbol.is_assigned_elsewhere || symbol.scope != scopes.running_scope(node) {
         return all.into();
     }
     let binding = |index: usize| &scopes.bindings[index];
-    let before = all.partition_point(|&index| binding(index).at <= read.start());
+    let before = all.partition_point(|&index| binding(index).at <= offset);
     let (mut found, mut certain) = (Vec::new(), None);
     for &index in all[..before].iter().rev() {
-        if in_other_branch(tree, binding(index), read) {
+        if in_other_branch(tree, binding(index), node, offset) {
             continue;
         }
         found.push(index);
-        if dominates(tree, binding(index), read) {
+        if dominates(tree, binding(index), offset) {
             certain = Some(binding(index).node);
             break;
         }
     }
     // A loop carries values back to its start, unless it assigns the name again before the read.
-    let loops = tree.ancestors(id(read)).filter(|node| match node {
-        Node::Stmt(Stmt::For(each)) => !each.iter.range().contains_range(read.range()),
+    let loops = tree.ancestors(node).filter(|node| match node {
+        Node::Stmt(Stmt::For(each)) => !each.iter.range().contains(offset),
         node => matches!(node, Node::Stmt(Stmt::While(_))),
     });
     let open = loops.take_while(|node| certain.is_none_or(|it| !tree.contains(node.id(), it)));
@@ -57,10 +71,10 @@ fn is_in_stored_generator(tree: &Tree, scopes: &Scopes, read: &Expr) -> bool {
         .any(|it| !matches!(tree.parent_expr(it), Some(Expr::Call(_) | Expr::Starred(_))))
 }
 
-/// Whether every path to `read` runs `binding`, which stands before it.
-pub fn dominates(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
+/// Whether every path to `offset` runs `binding`, which stands before it.
+pub fn dominates(tree: &Tree, binding: &Binding, offset: TextSize) -> bool {
     let stmt = tree.statement(binding.node);
-    let holds = |block: &[Stmt]| span(block).contains_range(read.range());
+    let holds = |block: &[Stmt]| span(block).contains_inclusive(offset);
     match (stmt, tree.parent(binding.node)) {
         _ if matches!(binding.origin, Origin::Parameter(_)) => true,
         (_, Some(Node::Expr(Expr::Named(_)))) | (Stmt::Try(_) | Stmt::Match(_), _) => false,
@@ -70,9 +84,9 @@ pub fn dominates(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
     }
 }
 
-fn in_other_branch(tree: &Tree, binding: &Binding, read: &Expr) -> bool {
-    let common = tree.ancestors(binding.node).find(|node| tree.contains(node.id(), id(read)));
+fn in_other_branch(tree: &Tree, binding: &Binding, node: NodeId, offset: TextSize) -> bool {
+    let common = tree.ancestors(binding.node).find(|outer| tree.contains(outer.id(), node));
     let Some(Node::Stmt(choice @ Stmt::If(_))) = common else { return false };
     let own = suites(choice).map(span).find(|block| block.contains_inclusive(binding.at));
-    own.is_some_and(|block| !block.contains_range(read.range()))
+    own.is_some_and(|block| !block.contains_inclusive(offset))
 }

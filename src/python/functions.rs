@@ -20,6 +20,14 @@ impl<'a> Semantics<'a> {
         own.filter_map(|stmt| stmt.value.as_deref()).collect()
     }
 
+    /// Whether every way out of a function states a value.
+    pub fn always_returns(&self, function: &'a StmtFunctionDef) -> bool {
+        let mut returns =
+            self.tree.subtree(id(function)).filter_map(|it| it.stmt()?.as_return_stmt());
+        function.body.last().is_some_and(|last| last.is_return_stmt())
+            && returns.all(|it| it.value.is_some())
+    }
+
     /// The one value that every call of a function returns, if it returns at all.
     pub fn sole_result(&self, function: &'a StmtFunctionDef) -> Option<&'a Expr> {
         let last = function.body.last()?.as_return_stmt()?;

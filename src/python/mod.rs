@@ -1,9 +1,11 @@
 //! What the Python means: scopes, flow, values and effects, and the kind of each value.
 
 mod builtins;
+mod certainty;
 mod classes;
 mod consult;
 mod control;
+mod errors;
 mod evaluate;
 mod evidence;
 mod exports;
@@ -17,6 +19,7 @@ mod neighbours;
 mod origins;
 mod purity;
 mod scopes;
+mod sources;
 mod text;
 mod type_objects;
 mod value;
@@ -56,6 +59,10 @@ struct Memo<'a> {
     /// Whether each assigned value may be changed in place.
     changeable: RefCell<FxHashMap<(NodeId, Mutability), bool>>,
     classes: RefCell<FxHashMap<NodeId, Option<Value>>>,
+    unbound: OnceCell<FxHashMap<&'a str, Vec<&'a Expr>>>,
+    has_imitation: OnceCell<bool>,
+    /// Whether a caller of each function may catch the error of a missing column.
+    caught: RefCell<FxHashMap<NodeId, bool>>,
 }
 
 impl<'a> Semantics<'a> {

@@ -39,10 +39,11 @@ impl<'a> Semantics<'a> {
         // The first loop over an iterator uses it up.
         let maker = source.as_call_expr().and_then(|call| self.builtin_name(&call.func));
         let has_attributes = matches!(value, Value::Object(own) if own.can_be_set());
-        !matches!(maker, Some("zip" | "enumerate"))
-            && !(has_attributes && self.is_handed_on(symbol))
-            && (!value.is_mutable()
-                || !self.may_change_in_place(symbol, source, Mutability::of(value)))
+        let may_change = matches!(maker, Some("zip" | "enumerate"))
+            || has_attributes && self.is_handed_on(symbol)
+            || value.is_mutable()
+                && self.may_change_in_place(symbol, source, Mutability::of(value));
+        !may_change
     }
 
     /// Whether a class or an object goes where its attributes could be set out of view.
@@ -67,7 +68,10 @@ impl<'a> Semantics<'a> {
         };
         let inner = self.kind(value) == Kind::Collection
             && self.tree.exprs_in(value).skip(1).any(may_make_list);
-        Mutability { outer: is_list(value), inner }
+        // `df.columns` is a list, and so may be the result of any call.
+        let is_unseen = matches!(value, Expr::Attribute(_) | Expr::Call(_) | Expr::Subscript(_))
+            && !self.kind(value).is_spark();
+        Mutability { outer: is_list(value) || is_unseen, inner }
     }
 
     /// Whether any use of `symbol`, here or in another file, may change `value`, which it was assigned.

@@ -5,7 +5,7 @@ use ruff_python_ast::{BoolOp, Expr, Stmt, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::infer::Inference;
-use super::{Origin, Scopes};
+use super::{Origin, Scopes, Semantics};
 use crate::spark::Kind;
 use crate::syntax::{Node, Tree, id, last_word, span};
 
@@ -27,6 +27,19 @@ pub fn tests<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Test<'a>> {
         Some(Test { symbol: scopes.index_of(id(subject))?, subject, classes, regions })
     });
     tests.sorted_by_key(|test| test.symbol).collect()
+}
+
+/// Whether `read` runs only if `isinstance` has taken its variable for Spark's `DataFrame`.
+pub(super) fn is_tested(sema: &Semantics, read: &Expr) -> bool {
+    tests(sema.tree, &sema.scopes).iter().any(|test| {
+        sema.scopes.index_of(id(read)) == Some(test.symbol)
+            && sema.kind(test.classes) == Kind::DataFrameClass
+            && test
+                .regions
+                .iter()
+                .any(|(range, holds)| *holds && range.contains_range(read.range()))
+            && sema.reaching(read).iter().all(|binding| binding.at <= test.subject.start())
+    })
 }
 
 fn regions<'a>(tree: &Tree<'a>, test: &'a Expr) -> Vec<(TextRange, bool)> {

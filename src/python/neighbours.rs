@@ -3,7 +3,7 @@
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::{Export, Origin, Scopes, Semantics};
+use super::{Export, Origin, Scopes, Semantics, Value};
 use crate::spark::{self, Kind};
 
 /// Answering can mean reading the whole project, so ask only when something depends on it.
@@ -20,10 +20,28 @@ pub trait Neighbours {
     /// Whether another file may read `name` from this one.
     fn relies_on(&self, name: &str) -> bool;
 
+    /// Whether another file imports or patches a name of this one for which `is_wanted` holds.
+    fn takes_any(&self, is_wanted: &dyn Fn(&str) -> bool) -> bool;
+
     /// Whether another file may assign or patch `name` in this module.
     fn sets(&self, name: &str) -> bool;
 
-    /// The same for an attribute of one of its classes or objects.
+    /// The same, where that file spells the name out.
+    fn patches(&self, name: &str) -> bool;
+
+    /// Whether a file that uses this one, directly or not, has the word `name`.
+    fn is_mentioned_by_users(&self, name: &str) -> bool;
+
+    /// Whether such a file also names the error of a missing column.
+    fn may_catch_in(&self, function: &str) -> bool;
+
+    /// The known values behind the arguments that such files pass to a function.
+    fn values_passed_to(&self, function: &str) -> Vec<Value>;
+
+    /// Whether a file that this one uses or is used by has something that copies Spark's API.
+    fn has_imitation(&self) -> bool;
+
+    /// Whether another file may set this attribute of one of its classes or objects.
     fn sets_attribute(&self, name: &str) -> bool;
 
     /// Whether another file passes this class or object to code that could do so under any name.

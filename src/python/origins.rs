@@ -121,7 +121,10 @@ impl<'a> Inference<'_, 'a> {
             Origin::Parameter(parameter) => match parameter.annotation() {
                 Some(annotation) => self.annotation(annotation),
                 None if matches!(parameter.name.as_str(), "self" | "cls") => Kind::Instance,
-                None => self.platform_parameter(binding.node, parameter),
+                None => match self.tree.node(binding.node).stmt() {
+                    Some(Stmt::FunctionDef(function)) => platform_parameter(function, parameter),
+                    _ => Kind::Unknown,
+                },
             },
             Origin::Function(function) => {
                 let decorators = function.decorator_list.iter().map(|it| &it.expression);
@@ -131,15 +134,6 @@ impl<'a> Inference<'_, 'a> {
             }
             Origin::Import(_) | Origin::Class | Origin::Other => Kind::Unknown,
         }
-    }
-
-    /// Foundry's decorators say what a transform's inputs are.
-    fn platform_parameter(&self, function: NodeId, parameter: &ast::Parameter) -> Kind {
-        let function = self.tree.node(function).stmt().and_then(Stmt::as_function_def_stmt);
-        let decorators = function.into_iter().flat_map(|it| &it.decorator_list);
-        let mut calls = decorators.filter_map(|it| it.expression.as_call_expr());
-        let feeding = calls.find(|call| call.arguments.find_keyword(&parameter.name).is_some());
-        feeding.map_or(Kind::Unknown, |call| spark::foundry_input(last_word(&call.func)))
     }
 
     pub fn annotation(&self, annotation: &Expr) -> Kind {
@@ -333,4 +327,14 @@ fn join(types: impl IntoIterator<Item = Kind>) -> Kind {
     } else {
         joined
     }
+}
+
+/// Foundry's decorators say what a transform's inputs are.
+pub(super) fn platform_parameter(
+    function: &ast::StmtFunctionDef,
+    parameter: &ast::Parameter,
+) -> Kind {
+    let mut calls = function.decorator_list.iter().filter_map(|it| it.expression.as_call_expr());
+    let feeding = calls.find(|call| call.arguments.find_keyword(&parameter.name).is_some());
+    feeding.map_or(Kind::Unknown, |call| spark::foundry_input(last_word(&call.func)))
 }

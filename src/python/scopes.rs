@@ -47,6 +47,13 @@ pub struct Binding<'a> {
     /// Where the binding takes effect: in `x = f(x)`, after the call.
     pub at: TextSize,
     pub origin: Origin<'a>,
+    symbol: usize,
+}
+
+impl<'a> Binding<'a> {
+    fn new(node: NodeId, at: TextSize, origin: Origin<'a>) -> Self {
+        Self { node, at, origin, symbol: 0 }
+    }
 }
 
 /// One variable of one scope.
@@ -171,6 +178,31 @@ impl<'a> Scopes<'a> {
         symbol.bindings.iter().map(|&binding| &self.bindings[binding])
     }
 
+    /// What some statements of one block bind in the scope where they run.
+    pub fn bound_by(&self, tree: &Tree, statements: &[Stmt]) -> Vec<(&Symbol<'a>, &Binding<'a>)> {
+        let (Some(first), Some(last)) = (statements.first(), statements.last()) else {
+            return Vec::new();
+        };
+        let from = self.bindings.partition_point(|binding| binding.node < id(first));
+        let is_inside =
+            |binding: &&Binding| binding.node < id(last) || tree.contains(id(last), binding.node);
+        let (scope, bindings) = (self.scope_of(id(first)), self.bindings[from..].iter());
+        let bound = bindings.take_while(is_inside).map(|it| (&self.symbols[it.symbol], it));
+        bound.filter(|(symbol, _)| symbol.scope == self.owner(symbol.name, scope)).collect()
+    }
+
+    /// The scopes in which a read of `name` in `from` looks for it, in order.
+    pub fn visible(&self, name: &str, from: ScopeId) -> impl Iterator<Item = ScopeId> {
+        let is_visible =
+            move |&scope: &ScopeId| scope == from || self.scopes[scope].kind != ScopeKind::Class;
+        self.outwards(self.owner(name, from)).filter(is_visible)
+    }
+
+    /// The variable of exactly this scope.
+    pub fn symbol_in(&self, scope: ScopeId, name: &str) -> Option<&Symbol<'a>> {
+        self.by_name.get(&(scope, name)).map(|symbol| &self.symbols[*symbol])
+    }
+
     /// A scope and those around it, innermost first.
     pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
@@ -183,13 +215,11 @@ impl<'a> Scopes<'a> {
     }
 
     fn lookup(&self, name: &str, from: ScopeId) -> Option<usize> {
-        let is_visible =
-            |&scope: &ScopeId| scope == from || self.scopes[scope].kind != ScopeKind::Class;
-        let visible = self.outwards(self.owner(name, from)).filter(is_visible);
-        visible.into_iter().find_map(|scope| self.by_name.get(&(scope, name)).copied())
+        self.visible(name, from).find_map(|scope| self.by_name.get(&(scope, name)).copied())
     }
 
-    fn owner(&self, name: &str, scope: ScopeId) -> ScopeId {
+    /// The scope whose variable an assignment in `scope` sets, after `global` and `nonlocal`.
+    pub fn owner(&self, name: &str, scope: ScopeId) -> ScopeId {
         match self.redirected.get(&(scope, name)) {
             Some(&outer) if outer != scope => self.owner(name, outer),
             _ => scope,
@@ -213,7 +243,7 @@ impl<'a> Scopes<'a> {
         self.imports.extend(matches!(binding.origin, Origin::Import(_)).then_some(name));
         self.symbols[symbol].is_assigned_elsewhere |= scope != from;
         self.symbols[symbol].bindings.push(self.bindings.len());
-        self.bindings.push(binding);
+        self.bindings.push(Binding { symbol, ..binding });
         symbol
     }
 
@@ -249,7 +279,7 @@ impl<'a> Scopes<'a> {
                 (expr.start(), own.map_or(Origin::Other, |it| Origin::Item(&it.iter)))
             }
         };
-        let symbol = self.bind(name, scope, Binding { node: id(target), at, origin });
+        let symbol = self.bind(name, scope, Binding::new(id(target), at, origin));
         self.symbol_of[id(target)] = Some(symbol as u32);
         matches!(holder, Node::Stmt(Stmt::AugAssign(_))).then_some(target)
     }
@@ -257,13 +287,13 @@ impl<'a> Scopes<'a> {
     fn parameters(&mut self, parameters: Option<&'a Parameters>, function: Node<'a>) {
         for parameter in parameters.into_iter().flatten().map(|it| it.as_parameter()) {
             let origin = Origin::Parameter(parameter);
-            let binding = Binding { node: function.id(), at: function.start(), origin };
+            let binding = Binding::new(function.id(), function.start(), origin);
             self.bind(&parameter.name, self.scopes.len() - 1, binding);
         }
     }
 
     fn declare(&mut self, stmt: &'a Stmt, scope: ScopeId) {
-        let binding = |at, origin| Binding { node: id(stmt), at, origin };
+        let binding = |at, origin| Binding::new(id(stmt), at, origin);
         match stmt {
             Stmt::FunctionDef(function) => {
                 self.parameters(Some(&function.parameters), Node::Stmt(stmt));
@@ -295,7 +325,6 @@ impl<'a> Scopes<'a> {
                 for alias in &import.names {
                     if alias.name.as_str() == "*" {
                         self.stars.push((module.clone(), stmt));
-
                         continue;
                     }
                     let dot = if import.module.is_some() { "." } else { "" };

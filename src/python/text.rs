@@ -65,6 +65,10 @@ impl Text {
         if let [Piece::Hole(only)] = &pieces[..] { Some(only) } else { None }
     }
 
+    pub fn starts_with_hole(&self) -> bool {
+        matches!(&self.0, Form::Pieces(pieces) if matches!(pieces[0], Piece::Hole(_)))
+    }
+
     pub fn holes(&self) -> impl Iterator<Item = &Arc<Unknown>> {
         let pieces = if let Form::Pieces(pieces) = &self.0 { &pieces[..] } else { &[] };
         pieces

@@ -86,3 +86,36 @@ pub fn attribute(whole: &Value, name: &str) -> Option<Value> {
         _ => None,
     }
 }
+
+impl<'a> Semantics<'a> {
+    /// Whether DDL can say all that a schema's source does, and loses no name of the author's.
+    pub fn has_ddl(&self, schema: &'a Expr) -> bool {
+        self.tree.exprs_in(schema).all(|part| self.part_has_ddl(part))
+    }
+
+    fn part_has_ddl(&self, part: &'a Expr) -> bool {
+        let Expr::Call(call) = part else {
+            return part.is_list_expr()
+                || part.is_literal_expr()
+                || self.tree.parent_expr(part).is_some_and(Expr::is_attribute_expr)
+                || self.kind(part) == Kind::Types;
+        };
+        let is_true = |name, position| {
+            call.arguments
+                .find_argument_value(name, position)
+                .is_none_or(|flag| self.value(flag) == Value::Bool(true))
+        };
+        match self.last_name(&call.func).as_deref() {
+            _ if self.kind(&call.func) != Kind::Types => false,
+            Some("StructField") => {
+                let nullable = call.arguments.find_argument_value("nullable", 2);
+                call.arguments.find_argument("metadata", 3).is_none()
+                    && nullable.is_none_or(Expr::is_boolean_literal_expr)
+            }
+            Some("ArrayType") => is_true("containsNull", 1),
+            Some("MapType") => is_true("valueContainsNull", 2),
+            Some("NullType") => false,
+            _ => true,
+        }
+    }
+}

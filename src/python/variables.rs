@@ -2,11 +2,12 @@
 
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
+use rustc_hash::FxHashMap;
 
 use super::scopes::ScopeKind;
 use super::{Binding, MODULE, Origin, Semantics, Symbol, flow};
 use crate::spark::Kind;
-use crate::syntax::id;
+use crate::syntax::{NodeId, id, last_word};
 
 /// A value is followed through this many names for it.
 const MAX_ALIASES: usize = 20;
@@ -18,6 +19,29 @@ impl<'a> Semantics<'a> {
     pub fn reaching(&self, name: &Expr) -> Vec<&Binding<'a>> {
         let indexes = flow::reaching(self.tree, &self.scopes, name);
         indexes.iter().map(|&index| &self.scopes.bindings[index]).collect()
+    }
+
+    /// The same, as indexes, for a read that would stand at `offset`, in or beside `node`.
+    pub fn reaching_at(&self, symbol: &Symbol, node: NodeId, offset: TextSize) -> Vec<usize> {
+        flow::reaching_at(self.tree, &self.scopes, symbol, node, offset).into_owned()
+    }
+
+    /// Whether every path to `offset` has run `binding`.
+    pub fn has_run(&self, binding: &Binding, offset: TextSize) -> bool {
+        binding.at <= offset && flow::dominates(self.tree, binding, offset)
+    }
+
+    /// The reads of `name` that no scope binds.
+    pub fn unbound_named(&self, name: &str) -> &[&'a Expr] {
+        let index = self.memo.unbound.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            self.scopes
+                .unbound
+                .iter()
+                .for_each(|it| index.entry(last_word(it)).or_default().push(*it));
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The expression that a name was assigned, if only one assignment can reach it.
@@ -36,7 +60,7 @@ impl<'a> Semantics<'a> {
             && (runs_later || binding.at <= name.start());
         // Otherwise the value may be left over from an earlier iteration.
         let is_fresh = self.loop_around(binding.node).is_none()
-            || binding.at <= name.start() && flow::dominates(self.tree, binding, name);
+            || binding.at <= name.start() && flow::dominates(self.tree, binding, name.start());
         (is_set && is_fresh && !self.tree.program.cell_at(binding.at).is_parameters)
             .then_some(value)
     }
@@ -119,7 +143,9 @@ impl<'a> Semantics<'a> {
             _ => None,
         });
         let mut paths = named.chain(self.scopes.stars.iter().map(|(module, _)| module));
-        paths.any(|path| path.split('.').next() == Some(package))
+        paths.any(|path| {
+            path.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
     }
 
     /// The dotted path of an imported name, or of an attribute of one.

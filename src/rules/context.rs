@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ruff_text_size::{Ranged, TextRange};
 
-use super::Enabled;
+use super::{Enabled, Tier};
 use crate::edit::{Attempt, Draft, Editor, require};
 use crate::naming::Naming;
 use crate::pattern::Match;
@@ -93,8 +93,8 @@ impl<'a> Findings<'a> {
         });
     }
 
-    /// Reports a match with the card's message and rewrite, which takes the card's risk unless it `is_exact`.
-    pub fn report_match(&mut self, cx: Context<'a>, found: Match<'a, 'a>, is_exact: bool) {
+    /// Reports a match with the card's message and rewrite.
+    pub fn report_match(&mut self, cx: Context<'a>, found: Match<'a, 'a>) {
         let card = &cx.enabled.rule.card;
         let message =
             card.message.as_ref().unwrap_or(&card.summary).trim_end().trim_end_matches('.');
@@ -105,7 +105,7 @@ impl<'a> Findings<'a> {
         self.propose(at, message, move |fix| {
             require(!cx.tree.is_echoed(found.expr), "a formatted string prints its source")?;
             fix.risk_unless(
-                is_exact,
+                card.safety == Some(Tier::Safe),
                 card.risk.as_deref().unwrap_or("is not marked `safety: safe` on its card"),
             );
             fix.needs(&card.name, card.spark_version.unwrap_or_default())?;

@@ -120,9 +120,7 @@ impl Enabled {
         match self.rule.check {
             _ if !applies => {}
             Some(check) => check(cx, &mut findings),
-            None => cx.matches().for_each(|found| {
-                findings.report_match(cx, found, card.safety == Some(Tier::Safe))
-            }),
+            None => cx.matches().for_each(|found| findings.report_match(cx, found)),
         }
         findings.0
     }

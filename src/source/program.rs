@@ -80,6 +80,12 @@ impl Program {
         Self { text, cells, opaque: self.opaque.clone(), runs: self.runs.clone(), ..*self }
     }
 
+    /// Other code of the same dialect, as one cell.
+    pub fn excerpt(&self, text: String) -> Self {
+        let cells = vec![Cell { range: TextRange::up_to(TextSize::of(&text)), ..self.cells[0] }];
+        Self { text, cells, opaque: self.opaque.clone(), runs: Vec::new(), ..*self }
+    }
+
     /// The line of `offset`, as [`Position`] counts it.
     pub fn line_of(&self, offset: TextSize) -> usize {
         let cell = self.cell_at(offset);

@@ -54,6 +54,15 @@ static LOOK_ALIKES: Vocabulary = LazyLock::new(|| {
     )
 });
 
+pub const FUNCTIONS_MODULE: &str = "pyspark.sql.functions";
+
+/// Libraries that copy PySpark's names, so that no use tells their frames from Spark's.
+pub const IMITATIONS: &[&str] = &["sqlframe", "snowflake.snowpark"];
+
+/// What `df.name` raises for a missing column, and what `F.col("name")` does.
+pub const MISSING_COLUMN_ERRORS: &[&str] =
+    &["AttributeError", "PySparkAttributeError", "AnalysisException", "PySparkException"];
+
 /// The kind of what an import binds, from its dotted path.
 pub fn module(path: &str) -> Kind {
     let mut parts = path.split('.');
@@ -134,6 +143,21 @@ pub fn unbound_name(name: &str, is_notebook: bool, is_doubtful: bool) -> Kind {
 /// Whether a star import of `module` is known to bind nothing but Spark's names and class names.
 pub fn has_known_names(module: &str) -> bool {
     matches!(module.split('.').next(), Some("pyspark" | "awsglue"))
+}
+
+/// Whether `from module import *` binds `name` on purpose, for the modules of the DataFrame API.
+pub fn is_starred_by(module_path: &str, name: &str) -> bool {
+    match module(module_path) {
+        Kind::Functions => function(name).is_some() || name == "PandasUDFType",
+        Kind::Types => {
+            name.ends_with("Type") && name != "PandasUDFType"
+                || matches!(name, "StructField" | "Row")
+        }
+        Kind::Pyspark => {
+            name.starts_with(char::is_uppercase) && member(Kind::Pyspark, name).is_some()
+        }
+        _ => false,
+    }
 }
 
 /// Whether a dotted path is in the library, as that of a project's `pyspark_utils` is not.

@@ -10,7 +10,13 @@ use super::{DataType, Field};
 
 /// Runs `read` on `text`, which it must use up.
 pub fn parse<T>(text: &str, read: impl FnOnce(&mut Parser) -> Result<T, ParserError>) -> Option<T> {
-    let mut parser = Parser::new(&DatabricksDialect).try_with_sql(text).ok()?;
+    finish(Parser::new(&DatabricksDialect).try_with_sql(text).ok()?, read)
+}
+
+fn finish<T>(
+    mut parser: Parser,
+    read: impl FnOnce(&mut Parser) -> Result<T, ParserError>,
+) -> Option<T> {
     let parsed = read(&mut parser).ok()?;
     matches!(parser.next_token().token, Token::EOF | Token::SemiColon).then_some(parsed)
 }
@@ -23,17 +29,42 @@ pub fn tokens(text: &str) -> Option<Vec<Token>> {
 }
 
 pub(super) fn data_type(ddl: &str) -> Option<DataType> {
-    if let Some(single) = parse(ddl, |parser| parser.parse_data_type()) {
-        return Some(converted(&single));
-    }
-    let fields = parse(ddl, |parser| parser.parse_comma_separated(field))?;
-    Some(DataType::Struct(fields.into()))
+    // `>>` closes two types.
+    let split = |token| if token == Token::ShiftRight { vec![Token::Gt; 2] } else { vec![token] };
+    let tokens: Vec<_> = tokens(ddl)?.into_iter().flat_map(split).collect();
+    [nested_type, fields]
+        .into_iter()
+        .find_map(|read| finish(Parser::new(&DatabricksDialect).with_tokens(tokens.clone()), read))
+}
+
+/// The library's own reader of types knows no `NOT NULL` or comment inside a struct.
+fn nested_type(parser: &mut Parser) -> Result<DataType, ParserError> {
+    let Some(outer) =
+        parser.parse_one_of_keywords(&[Keyword::STRUCT, Keyword::ARRAY, Keyword::MAP])
+    else {
+        return Ok(converted(&parser.parse_data_type()?));
+    };
+    parser.expect_token(&Token::Lt)?;
+    let whole = match outer {
+        Keyword::STRUCT => fields(parser)?,
+        Keyword::ARRAY => DataType::array(nested_type(parser)?),
+        _ => {
+            let key = nested_type(parser)?;
+            parser.expect_token(&Token::Comma)?;
+            DataType::Map(key.into(), nested_type(parser)?.into())
+        }
+    };
+    parser.expect_token(&Token::Gt).and(Ok(whole))
+}
+
+fn fields(parser: &mut Parser) -> Result<DataType, ParserError> {
+    Ok(DataType::Struct(parser.parse_comma_separated(field)?.into()))
 }
 
 fn field(parser: &mut Parser) -> Result<Field, ParserError> {
     let name = parser.parse_identifier()?.value.as_str().into();
     let _is_optional = parser.consume_token(&Token::Colon);
-    let data_type = converted(&parser.parse_data_type()?);
+    let data_type = nested_type(parser)?;
     let is_nullable = !parser.parse_keywords(&[Keyword::NOT, Keyword::NULL]);
     if parser.parse_keyword(Keyword::COMMENT) {
         parser.parse_literal_string()?;

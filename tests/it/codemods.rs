@@ -140,3 +140,35 @@ fn a_bad_card_gives_its_file_line_and_cause() {
         );
     }
 }
+
+#[test]
+fn a_fix_that_breaks_a_guarantee_is_withheld_and_the_others_are_kept() {
+    // A star in a subscript needs Python 3.11, which only the parse of a whole pass can tell.
+    let card = "summary: x\nsafety: safe\npattern: pick($A, $B)\nrewrite: $A[*$B]";
+    let code = "row = pick(rows, keys)\nboth = spark.table(\"a\").join(b, \"id\")\n";
+    let project = Project::with(&[
+        ("rules/ours.yaml", card),
+        ("job.py", code),
+        ("pyproject.toml", "[project]\nrequires-python = \">=3.9\"\n"),
+    ]);
+    assert_eq!(
+        project.fix("job.py", &["--codemods", "rules"]),
+        code.replace("\"id\"", "\"id\", how=\"inner\"")
+    );
+    assert!(
+        project
+            .run(&["--codemods", "rules", "--write", "--output-format", "json"])
+            .stdout
+            .contains("change the code's structure")
+    );
+}
+
+#[test]
+fn a_rewrite_uses_a_name_only_where_it_is_defined() {
+    let card = "pattern: F.nvl($A, $B)\nrewrite: or_else($A, $B)";
+    let (call, import) = ("x = F.nvl(a, b)\n", "from helpers import or_else\n");
+    assert_eq!(rewritten(card, &format!("{import}{call}")), format!("{import}x = or_else(a, b)\n"));
+    for code in [format!("{call}{import}"), format!("if debug:\n    {import}{call}")] {
+        assert_eq!(rewritten(card, &code), code);
+    }
+}

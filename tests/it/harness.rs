@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use sparkfix::config::{Config, Options};
-use sparkfix::engine::{self, Mode, Outcome, Task};
+use sparkfix::engine::{self, Mode, Outcome, Remedy, Task};
 use sparkfix::project::{Surroundings, View};
 use sparkfix::settings::Settings;
 
@@ -16,6 +16,7 @@ pub fn selecting(rules: &str) -> Options {
     Options { select: Some(rules.split(',').map(String::from).collect()), ..Options::default() }
 }
 
+/// As a plain run gives it. One that also keeps excerpts, as a report does, must agree.
 pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome {
     let config = Config::new(options.clone(), Path::new(""), Vec::new()).unwrap();
     let mut settings = Settings::default();
@@ -23,8 +24,12 @@ pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome
     let alone = View::default();
     let around = Surroundings::new(&settings, &alone, Path::new(path));
     let rules = &config.rules_for(around.path);
-    let task = Task { excerpts: true, ..Task::new(around, rules, mode, options.unsafe_fixes) };
-    engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))
+    let [plain, reported] = [false, true].map(|excerpts| {
+        let task = Task { excerpts, ..Task::new(around, rules, mode, options.unsafe_fixes) };
+        engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))
+    });
+    assert_eq!(plain.fixed, reported.fixed);
+    plain
 }
 
 /// The fixed text, which a second run must leave alone.
@@ -40,6 +45,16 @@ pub fn fixed_with(path: &str, text: &str, options: &Options) -> String {
 
 pub fn fixed(rules: &str, text: &str) -> String {
     fixed_with("job.py", text, &selecting(rules))
+}
+
+/// Why a rule that reports `text` leaves it as it is.
+pub fn left(rule: &str, text: &str) -> String {
+    let outcome = outcome("job.py", text, &selecting(rule), Mode::Apply);
+    assert_eq!(outcome.fixed, None);
+    match outcome.diagnostics.into_iter().next().map(|finding| finding.remedy) {
+        Some(Remedy::Unsafe(reason) | Remedy::Person(Some(reason))) => reason,
+        other => panic!("{other:?} for\n{text}"),
+    }
 }
 
 /// The rule and line of each finding.
@@ -116,6 +131,12 @@ impl Project {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Output { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    /// The findings of one file, which `--write` must leave as it is.
+    pub fn left(&self, path: &str) -> String {
+        assert_eq!(self.read(path), self.fix(path, &[]));
+        self.run(&[path]).stdout
     }
 
     /// Fixes one file by `--diff | git apply` and by `--write`, which must agree.

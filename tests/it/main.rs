@@ -13,5 +13,6 @@ mod mishaps;
 mod notebooks;
 mod plans;
 mod projects;
+mod proofs;
 mod properties;
 mod workflow;

@@ -1,9 +1,10 @@
 //! Ways in which other fixers have hurt their users.
 
+use sparkfix::config::Options;
 use sparkfix::engine::{Mode, Remedy};
 
 use crate::command::{TIDY, UNTIDY};
-use crate::harness::{Project, fixed, outcome, selecting};
+use crate::harness::{Project, fixed, left, outcome, selecting};
 
 const STEPS: &str =
     ".dropna().distinct().join(members, \"id\").groupBy(\"branch\").count().limit(9)";
@@ -26,14 +27,18 @@ fn comments_inside_and_above_a_rewrite_survive() {
 #[test]
 fn a_pragma_is_not_left_behind_by_its_code() {
     let text = format!("top = loans{STEPS}  # type: ignore\n");
-    assert_eq!(fixed("long-chain", &text), text);
+    assert!(left("long-chain", &text).contains("pragma"));
 }
 
 #[test]
 fn strings_are_neither_indented_nor_cut_short() {
     let text =
         "def f():\n    return spark.sql(\"\"\"select a\n  from t\"\"\") \\\n        .distinct()\n";
-    assert!(fixed("all", text).contains("\"\"\"select a\n  from t\"\"\""));
+    let wrapped = fixed("all", text);
+    assert!(
+        wrapped.contains("\"\"\"select a\n  from t\"\"\"") && !wrapped.contains('\\'),
+        "{wrapped}"
+    );
     let [a, b] = ["a", "b"].map(|it| format!("\"{}\"", it.repeat(50)));
     assert_eq!(
         fixed("backslash-continuation", &format!("q = {a} \\\n  {b}\nspark.sql(q)\n")),
@@ -43,10 +48,12 @@ fn strings_are_neither_indented_nor_cut_short() {
 
 #[test]
 fn no_quote_is_nested_in_a_formatted_string() {
-    let text =
-        "print(f\"{loans.join(members, 'id').filter(loans.days > 14).count()}\")\nF.lit(1)\n";
-    let fixed = fixed("all", text);
-    assert_eq!(fixed.matches('"').count(), 2, "{fixed}");
+    for (rule, step) in
+        [("implicit-join-type", "join(members, 'id')"), ("bound-column", "filter(loans.days > 14)")]
+    {
+        let text = format!("loans = spark.table('loans')\nprint(f\"{{loans.{step}.count()}}\")\n");
+        assert_eq!(left(rule, &text), "it is inside a formatted string");
+    }
 }
 
 #[test]
@@ -88,7 +95,11 @@ fn a_clause_is_not_replaced_by_a_variable_that_may_have_changed() {
 fn a_rebound_builtin_is_not_trusted() {
     let text =
         "from mine import range\nfor i in range(3):\n    df = df.withColumn(f\"c{i}\", F.lit(1))\n";
-    assert_eq!(fixed("with-column-loop", text), text);
+    assert!(left("with-column-loop", text).contains("gives no column name twice"));
+    assert!(
+        fixed("with-column-loop", text.trim_start_matches("from mine import range\n"))
+            .contains("withColumns")
+    );
 }
 
 #[test]
@@ -123,7 +134,8 @@ fn an_import_lands_below_the_header_and_above_its_use() {
 #[test]
 fn hundreds_of_fixes_in_one_function_settle() {
     let body = "    trips = spark.table(\"trips\") \\\n        .distinct()\n".repeat(300);
-    assert_eq!(fixed("all", &format!("def f():\n{body}")).matches('\\').count(), 0);
+    let fixed = fixed("all", &format!("def f():\n{body}"));
+    assert_eq!(fixed.matches("spark.table(\"trips\").distinct()\n").count(), 300);
 }
 
 #[test]
@@ -136,7 +148,7 @@ fn a_value_that_is_made_from_itself_is_unknown() {
         "def load():\n    global others\n    others = names + [\"a\"]\nnames = others + [\"b\"]\n",
     ] {
         let code = format!("{setup}{code}");
-        assert_eq!(fixed("with-column-loop", &code), code);
+        assert!(left("with-column-loop", &code).starts_with("assumes that"));
     }
 }
 
@@ -146,7 +158,7 @@ fn a_list_that_doubles_forty_times_is_not_built() {
     let code = format!(
         "{setup}df = spark.table(\"t\")\nfor c in names:\n    df = df.withColumn(c, df.a + df.b)\n"
     );
-    assert_eq!(fixed("with-column-loop", &code), code);
+    assert!(left("with-column-loop", &code).starts_with("assumes that"));
 }
 
 #[test]
@@ -203,14 +215,14 @@ fn a_file_that_was_edited_meanwhile_is_not_overwritten() {
 #[test]
 fn a_loop_with_more_than_its_rename_is_left() {
     let text = "for c in df.columns:\n    try:\n        df = df.withColumnRenamed(c, c.lower())\n    except ValueError:\n        pass\n";
-    assert_eq!(fixed("rename-loop", text), text);
+    assert_eq!(left("rename-loop", text), "the loop does other work too");
 }
 
 #[test]
 fn different_constants_are_not_taken_for_one() {
     let text =
         "for on in [True, False]:\n    df = df.withColumn(f\"n_{on}\", F.upper(col=f\"n_{on}\"))\n";
-    assert!(!fixed("with-column-loop", text).starts_with("n_"));
+    assert!(left("with-column-loop", text).contains("gives no column name twice"));
 }
 
 #[test]
@@ -257,8 +269,11 @@ fn a_folder_walk_finds_a_file_by_any_member_that_only_spark_has() {
 fn a_file_that_keeps_to_a_longer_line_is_not_wrapped_at_88() {
     let join = format!("both = {}.join(members, \"id\").withColumn(\"a\", one)\n", "l".repeat(34));
     let wide = format!("# {}\n", "x".repeat(110)).repeat(5);
-    let lines =
-        |text: &str| fixed("implicit-join-type", text).lines().count() - text.lines().count();
+    let lines = |text: &str| {
+        let fixed = fixed("implicit-join-type", text);
+        assert!(fixed.contains("how=\"inner\""), "{fixed}");
+        fixed.lines().count() - text.lines().count()
+    };
     assert_eq!(lines(&(wide + &join)), 0);
     assert!(lines(&join) > 0);
 }
@@ -273,4 +288,42 @@ fn a_line_that_a_fix_overfills_breaks_as_a_person_would_break_it() {
     let call =
         format!("both = loans.dropDuplicates().join(\n    {name}, \"{}\"\n)\n", "k".repeat(30));
     assert!(fixed("implicit-join-type", &call).ends_with("    how=\"inner\",\n)\n"));
+}
+
+#[test]
+fn a_loop_that_changes_another_frame_on_each_turn_is_never_merged() {
+    for (rule, step) in [
+        ("with-column-loop", "withColumn(name, F.lit(1))"),
+        ("rename-loop", "withColumnRenamed(name, \"id\")"),
+    ] {
+        let text = format!("for name in [\"a\", \"b\"]:\n    tables[name] = tables[name].{step}\n");
+        let found = outcome(
+            "job.py",
+            &text,
+            &Options { unsafe_fixes: true, ..selecting(rule) },
+            Mode::Apply,
+        );
+        assert!(
+            found.fixed.is_none() && matches!(found.diagnostics[0].remedy, Remedy::Person(_)),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn no_column_is_built_before_a_property_has_started_the_session() {
+    let job = |session: &str| {
+        format!(
+            "class Job:\n{session}\n    def codes(self):\n        return self.spark.range(1).select(F.upper(F.hex(\"id\")).alias(\"code\"))\n"
+        )
+    };
+    let lazy = job(
+        "    @cached_property\n    def spark(self):\n        return SparkSession.builder.getOrCreate()",
+    );
+    assert_eq!(
+        left("nested-select-expression", &lazy),
+        "assumes that a Spark session is already running"
+    );
+    let eager = job("    def __init__(self, spark):\n        self.spark = spark");
+    assert!(fixed("nested-select-expression", &eager).contains("        code = F.upper("));
 }

@@ -29,8 +29,11 @@ fn a_new_name_does_not_overwrite_a_star_importers() {
         ("rules.py", "late = df.filter(F.col(\"age\") > 17)\n"),
         ("job.py", "AGE_THRESHOLD = 3\nfrom rules import *\n"),
     ]);
-    assert!(!project.fix("rules.py", &[]).contains("\nAGE_THRESHOLD"));
-    assert!(!project.read("rules.py").starts_with("AGE_THRESHOLD"));
+    let module = project.read("rules.py");
+    assert!(project.fix("rules.py", &[]).starts_with("LATE_AGE_THRESHOLD = 17\n"));
+    project.write("rules.py", module);
+    project.write("job.py", "from rules import *\n");
+    assert!(project.fix("rules.py", &[]).starts_with("AGE_THRESHOLD = 17\n"));
 }
 
 #[test]
@@ -42,7 +45,9 @@ fn a_name_that_another_file_imports_is_not_removed() {
         ("from etl.clean import df", false),
     ] {
         let project = Project::with(&[("etl/clean.py", module), ("job.py", importer)]);
-        assert_eq!(project.fix("etl/clean.py", &[]).contains("\"b\"]:\n"), is_kept, "{importer}");
+        let fixed = project.fix("etl/clean.py", &[]);
+        assert!(fixed.contains("withColumns"), "{fixed}");
+        assert_eq!(fixed.contains("\"b\"]:\n"), is_kept, "{importer}");
     }
 }
 
@@ -94,22 +99,22 @@ fn an_import_that_another_file_relies_on_stays_however_that_file_spells_it() {
         ("ages.py", "from ages import (\n    ages,  # one each (see the docs)\n    col,\n)\n"),
     ] {
         let project = Project::with(&[(path, module), ("job.py", importer)]);
-        assert_eq!(project.fix(path, &[]), module, "{importer}");
+        assert!(project.left(path).contains("may rely on `col`"), "{importer}");
     }
 }
 
 #[test]
 fn a_module_that_is_only_named_like_pyspark_may_supply_any_name() {
     let job = "from pyspark.sql.functions import *\nfrom pyspark_helpers import *\nnames = people.select(trim(\"name\").alias(\"name\"))\n";
-    assert_eq!(Project::with(&[("job.py", job)]).fix("job.py", &[]), job);
+    let findings = Project::with(&[("job.py", job)]).left("job.py");
+    assert!(findings.contains("`trim` may have another meaning"), "{findings}");
 }
 
 #[test]
 fn a_pragma_is_not_moved_off_its_code() {
     let job = "for name in df.columns:  # type: ignore\n    df = df.withColumnRenamed(name, name.lower())\n";
     let project = Project::with(&[("job.py", job)]);
-    assert!(project.run(&[]).stdout.contains("rename-loop"));
-    assert_eq!(project.fix("job.py", &[]), job);
+    assert!(project.left("job.py").contains("a pragma would leave the code"));
 }
 
 const LOOPING: &str =
@@ -133,7 +138,11 @@ fn an_importer_is_seen_however_it_was_saved() {
     ] {
         let project = Project::with(&[("steps.py", LOOPING)]);
         project.write(path, &importer);
-        assert_eq!(project.fix("steps.py", &[]), LOOPING, "{}", importer.escape_ascii());
+        assert!(
+            project.left("steps.py").contains("`NAMES` gives no column name twice"),
+            "{}",
+            importer.escape_ascii()
+        );
     }
 }
 
@@ -147,4 +156,65 @@ fn a_project_that_the_walk_passes_over_keeps_its_links() {
     let project = Project::with(&files);
     assert_eq!(project.run(&["--write", ".lib/steps.py", "."]).code, 0);
     assert_eq!(project.read(".lib/steps.py"), LOOPING);
+}
+
+/// What is said of `etl.py`, which is fixed alone and must be left as it is beside `other`.
+fn left_beside(etl: &str, other: &str) -> String {
+    assert_ne!(Project::with(&[("etl.py", etl)]).fix("etl.py", &[]), etl);
+    Project::with(&[("etl.py", etl), ("main.py", "from etl import run\n"), ("other.py", other)])
+        .left("etl.py")
+}
+
+#[test]
+fn an_import_that_a_test_patches_stays() {
+    let etl = "from pyspark.sql.functions import current_date\ndef run(df):\n    return df.withColumn(\"on\", current_date())\n";
+    for test in [
+        "import etl\nmock.patch.object(etl, \"current_date\", fake)\n",
+        "from main import run\nmock.patch(\"etl.current_date\", fake)\n",
+        "import etl\nmonkeypatch.setattr(etl, 'current_date', fake)\n",
+        "import etl\nmock.patch.multiple(etl, current_date=fake)\n",
+        "import etl\netl.current_date = fake\n",
+    ] {
+        assert!(left_beside(etl, test).contains("may rely on `current_date`"), "{test}");
+    }
+}
+
+#[test]
+fn a_star_import_that_another_file_takes_a_name_from_stays() {
+    let etl = "from pyspark.sql.functions import *\ndef run(df):\n    return df.withColumn(\"name\", trim(\"name\"))\n";
+    assert!(
+        left_beside(etl, "from etl import run, upper\n").contains("may rely on the star import")
+    );
+}
+
+#[test]
+fn a_caller_in_another_file_may_rely_on_the_error_of_a_missing_column() {
+    let etl = "def run(df):\n    return df.withColumn(\"net\", df.gross - df.tax)\n";
+    let caller =
+        "from main import run\ntry:\n    out = run(df)\nexcept AttributeError:\n    out = df\n";
+    assert!(left_beside(etl, caller).starts_with("No findings"));
+}
+
+#[test]
+fn a_caller_in_another_file_may_pass_a_copy_of_the_api() {
+    let etl = "def run(df):\n    return df.withColumn(\"net\", df.gross - df.tax)\n";
+    for caller in [
+        "from sqlframe.duckdb import DuckDBSession\nfrom etl import run\n",
+        "from etl import run\nclass Series:\n    def withColumn(self, name, column): ...\n",
+    ] {
+        assert!(left_beside(etl, caller).contains("`df` is always a Spark DataFrame"), "{caller}");
+    }
+}
+
+#[test]
+fn a_caller_in_another_file_may_pass_two_names_of_one_column() {
+    let etl = "def run(df, names):\n    for name in names:\n        df = df.withColumn(name, df[name].cast(\"string\"))\n    return df\n";
+    let caller = "from etl import run\nKEYS = [\"code\", \"CODE\"]\ndef main(df):\n    return run(df, KEYS)\n";
+    assert!(left_beside(etl, caller).contains("gives no column name twice"));
+}
+
+#[test]
+fn a_caller_in_another_file_may_filter_on_a_name_that_was_renamed_away() {
+    let etl = "def run(df):\n    return df.select(F.upper(\"nm\").alias(\"nm\")).withColumnRenamed(\"nm\", \"name\")\nrun(spark.table(\"t\")).show()\n";
+    assert!(left_beside(etl, "").contains("no later filter or sort uses the old name `nm`"));
 }

@@ -12,7 +12,10 @@ A case is `<rule>/<name>.py`, a program as outcome.py describes. Its first line 
 
 Each case is fixed twice, by its own rule (with its flags) and by every rule (safe fixes only).
 Apart from that one change, the result must stay the same, and a second run must change nothing.
-A case whose name starts with `test_` is fixed as a test file, and any other as a job.
+A case whose name starts with `test_` is fixed as a test file, and any other as a job. One with the
+line `# needs: Spark 4` or `# needs: classic` is skipped on other engines.
+
+`<name>.right.py` and `<name>.wrong.py` are rewrites for the tests of the engine's comparison.
 """
 
 from __future__ import annotations
@@ -24,7 +27,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from outcome import run, start_session
+from outcome import engine, run, start_session
 from pyspark.sql import SparkSession
 
 KINDS = ("fixed", "reported", "same", "changed")
@@ -88,10 +91,13 @@ def main(arguments: list[str]) -> int:
     binary = str(Path(arguments[0]).resolve())
     paths = [Path(it).resolve() for it in arguments[1:]]
     files = (it for path in paths for it in ([path] if path.is_file() else path.rglob("*.py")))
-    cases = sorted(it for it in files if not it.name.endswith(INTENDED))
+    cases = sorted(it for it in files if len(it.suffixes) == 1)
     if not cases:
         sys.exit("no cases found")
     spark = start_session()
+    lacks = {"Spark 4": spark.version < "4", "classic": engine(spark).endswith("connect")}
+    needs = [f"# needs: {it}".encode() for it, is_lacking in lacks.items() if is_lacking]
+    cases = [case for case in cases if not any(it in case.read_bytes() for it in needs)]
     failed = 0
     for case in cases:
         try:
@@ -101,7 +107,7 @@ def main(arguments: list[str]) -> int:
         if found:
             failed += 1
             print(f"{case.parent.name}/{case.name}: {'; '.join(found)}", flush=True)
-    print(f"Spark-{spark.version}: {len(cases) - failed} passed, {failed} failed")
+    print(f"Spark-{engine(spark)}: {len(cases) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 

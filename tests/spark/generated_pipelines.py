@@ -12,56 +12,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from outcome import run, start_session
-
-DATA = """
-rows = [(1, 20, 3, " Ab "), (2, None, 40, None), (2, 7, 7, "x"), (3, -5, None, "")]
-orders = spark.createDataFrame(rows, "id int, net int, qty int, note string")
-shops = spark.createDataFrame([(1, "n"), (2, "s"), (9, "w")], "id int, region string")
-result = build(orders, shops)
-"""
-IMPORTS = {
-    "F.": "from pyspark.sql import functions as F",
-    "sf.": "import pyspark.sql.functions as sf",
-    "": "from pyspark.sql.functions import *",
-}
-# Every step leaves a frame with id, net, qty and note. `$` is net or qty, and `@` a new name.
-VALUES = [
-    *("F.col('$') + 1", "df.$ * 2", "df['$'] - F.col('$')", "F.lit(4)", "F.length('note')"),
-    *("F.when(F.col('$') > 5, 1).when(F.col('$') < 3, 2)", "F.coalesce('$', F.lit(0))"),
-    *("F.abs(F.length(F.trim('note')))", "F.sum('$').over(by_id).cast('int')"),
-    *("F.rank().over(by_id)", "F.expr('$ + 2')", "F.hash(F.struct('*')) % 9"),
-    "F.when(F.length('note') > 1, F.length('note')).otherwise(1)",
-]
-STEPS = [
-    *["withColumn('$', VALUE)", "withColumn('@', VALUE)"] * 4,
-    *("filter(F.col('id') < 50)", "where(df.id != 7)", "filter(F.col('id').isin(1, 2, 3))"),
-    "filter((F.col('$') > 2) | F.col('note').isNull() | (F.col('note') == 'x') & (df.id < 9))",
-    *("fillna(0)", "distinct()", "orderBy(df.id)", "select('*')", "na.fill('none')"),
-    "select('id', 'net', F.col('qty'), F.upper(F.trim('note')).alias('note'))",
-    "select('id', 'net', 'qty', 'note').withColumn('$', F.col('$').cast('long'))",
-    "select('id', 'net', 'qty', F.lower('note').alias('n')).withColumnRenamed('n', 'note')",
-    *("join(shops, 'id').drop('region')", "join(shops, 'id', 'left_semi')"),
-    "join(shops, 'id', 'right').select('id', 'net', 'qty', 'note')",
-    "groupBy('id', 'qty', 'note').agg(F.sum('net')).withColumnRenamed('sum(net)', 'net')",
-]
-BLOCKS = [
-    "for name in ['net', 'qty']:\n    df = df.withColumn(name, F.col(name) + VALUE)",
-    "for name in ['qty', 'net', 'qty']:\n    df = df.withColumn(name, F.abs(name))",
-    "for n in range(3):\n    df = df.withColumn(f'@_{n}', VALUE + n)",
-    "for name, kind in df.dtypes:\n    if kind == 'int':\n"
-    "        df = df.withColumn(name, F.col(name).cast('long'))",
-    "for n in (2, 3):\n    df = df.withColumn('net', F.col('net') * n)",
-    "for name in df.columns:\n    df = df.withColumnRenamed(name, name.lower())",
-    "\n".join(f"df = df.withColumn('{it}', VALUE)" for it in "$@@"),
-    "df2 = df.filter(F.col('id') > 0)\ndf = df2.dropDuplicates()",
-]
+import pipeline_grammar as grammar
+from outcome import engine, run, start_session
 
 
 def statement(rng: random.Random) -> str:
     if rng.random() < 0.4:
-        return rng.choice(BLOCKS)
-    steps = rng.choices(STEPS, k=rng.randint(2, 8))
+        return rng.choice(grammar.BLOCKS)
+    steps = rng.choices(grammar.STEPS, k=rng.randint(2, 8))
     # A bound column must still be one of the frame that it is used on.
     steps[1:] = [re.sub(r"df\.(\$|id)|df\['\$'\]", "F.col('$')", it) for it in steps[1:]]
     joint = rng.choice([".", " \\\n    .", "\n    .", "  # why\n    ."])
@@ -70,18 +28,35 @@ def statement(rng: random.Random) -> str:
 
 
 def program(rng: random.Random) -> str:
-    body = "\n".join(statement(rng) for _ in range(rng.randint(1, 3)))
-    body = re.sub("VALUE", lambda _: f"({rng.choice(VALUES)})", body)
-    body = re.sub(r"\$", lambda _: rng.choice(["net", "qty"]), body)
-    body = re.sub("@", lambda _: rng.choice(["extra", "bonus", "score", "rate"]), body)
-    alias = rng.choice(list(IMPORTS))
-    lines = ["by_id = Window.partitionBy('id').orderBy('qty')", *body.split("\n"), "return df"]
-    function = "".join(f"    {it}\n" for it in lines).replace("F.", alias)
-    imports = f"from pyspark.sql import Window\n{IMPORTS[alias]}\n"
-    return f"{imports}\n\ndef build(df, shops):\n{function}\n{DATA}"
+    """A helper and its caller. A filter stands in either, since Spark sees no difference."""
+    body, caller, ending = [], ["df = build(orders, shops)"], "df"
+    if rng.random() < 0.3:
+        body.append(rng.choice(grammar.LATEST))
+        rng.choice([body, caller]).append(rng.choice(grammar.KEEP_LATEST))
+    if len(caller) == 1:
+        body += [statement(rng) for _ in range(rng.randint(0, 3))]
+    if len(caller) == 1 and rng.random() < 0.5:
+        ending, reaches = rng.choice(list(grammar.ENDINGS.items()))
+        body += [grammar.ONE_ORIGIN] if "big" in ending else []
+        reach, place = rng.choice(reaches), rng.choice(["chain", "statement", "caller", "nowhere"])
+        if place == "chain":
+            ending += f".{reach}"
+        elif place == "statement":
+            body, ending = [*body, f"out = {ending}"], f"out.{reach}"
+        elif place == "caller":
+            caller.append(f"df = df.{reach}")
+    lines = "\n".join([*grammar.WINDOWS, *body, f"return {ending}"]).split("\n")
+    text = "def build(df, shops):\n" + "".join(f"    {it}\n" for it in lines)
+    text += "\n".join([f"\n{grammar.DATA}", *caller, "result = df\n"])
+    text = re.sub("VALUE", lambda _: f"({rng.choice(grammar.VALUES)})", text)
+    text = re.sub("RISKY", lambda _: rng.choice(grammar.RISKY), text)
+    text = re.sub(r"\$", lambda _: rng.choice(["net", "qty"]), text)
+    text = re.sub("@", lambda _: rng.choice(["extra", "bonus", "score", "rate"]), text)
+    alias, statement_of_import = rng.choice(list(grammar.IMPORTS.items()))
+    return f"from pyspark.sql import Window\n{statement_of_import}\n\n\n{text.replace('F.', alias)}"
 
 
-def main(binary: str, count: str = "25", seed: str = "1") -> int:
+def main(binary: str, count: str = "60", seed: str = "1") -> int:
     rng, spark = random.Random(int(seed)), start_session()
     passed = failed = 0
     with tempfile.TemporaryDirectory() as folder:
@@ -101,7 +76,7 @@ def main(binary: str, count: str = "25", seed: str = "1") -> int:
                 print("differs:", source, job.read_text(), sep="\n", flush=True)
             if passed + failed == int(count):
                 break
-    print(f"Pipelines-{spark.version}: {passed} passed, {int(count) - passed} failed")
+    print(f"Pipelines-{engine(spark)}: {passed} passed, {int(count) - passed} failed")
     return 0 if passed == int(count) else 1
 
 

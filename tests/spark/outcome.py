@@ -20,6 +20,8 @@ from pathlib import Path
 
 from pyspark.sql import DataFrame, SparkSession
 
+CONNECT_SERVER = "SPARKFIX_CONNECT_SERVER"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -29,6 +31,11 @@ class Outcome:
 
 
 def start_session() -> SparkSession:
+    """A local session, or a client of the Connect server that `on_connect.py` has started."""
+    logging.disable(logging.CRITICAL)
+    warnings.simplefilter("ignore")
+    if server := os.environ.get(CONNECT_SERVER):
+        return SparkSession.builder.remote(server).getOrCreate()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     spark = (
@@ -42,9 +49,11 @@ def start_session() -> SparkSession:
         .getOrCreate()
     )
     spark.sparkContext.setLogLevel("OFF")
-    logging.disable(logging.CRITICAL)
-    warnings.simplefilter("ignore")
     return spark
+
+
+def engine(spark: SparkSession) -> str:
+    return f"{spark.version}{'-connect' if CONNECT_SERVER in os.environ else ''}"
 
 
 def describe(value: object) -> str:

@@ -12,14 +12,14 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     let unframed = cx.plan.calls_to(column::OVER).filter_map(|over| {
         let (function, spec) = (aggregate(cx, over)?, over.window()?);
         let steps = cx.plan.window_steps(spec)?;
-        let order = *steps.iter().find(|step| step.method == window::ORDER_BY)?;
+        let is_ordered = steps.iter().any(|step| step.method == window::ORDER_BY);
         let is_framed = steps
             .iter()
             .any(|step| matches!(step.method, window::ROWS_BETWEEN | window::RANGE_BETWEEN));
         let is_first_row = function.id == func::FIRST && cx.plan.picks_by_position(over);
-        (!is_framed && !is_first_row).then_some((over, function, spec, order))
+        (is_ordered && !is_framed && !is_first_row).then_some((over, function, spec))
     });
-    for (over, function, spec, order) in unframed {
+    for (over, function, spec) in unframed {
         let doubt = match function.id {
             func::MAX | func::MIN => "; if the whole partition was meant, drop the ordering",
             func::LAST => {
@@ -31,15 +31,12 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             "`{}` over an ordered window with no frame sees only the rows up to the current one and its ties; state the frame{doubt}",
             function.name
         );
-        out.propose(over.expr, message, move |fix| {
-            check_order(cx, order)?;
-            match cx.sema.value_of(spec) {
-                Some(value) if serves_aggregates(cx, value) => frame_in_place(cx, fix, value),
-                Some(value) => fix
-                    .attempt(|fix| use_framed_copy(cx, fix, spec, value))
-                    .or_else(|_| frame_in_place(cx, fix, spec)),
-                None => frame_in_place(cx, fix, spec),
-            }
+        out.propose(over.expr, message, move |fix| match cx.sema.value_of(spec) {
+            Some(value) if serves_aggregates(cx, value) => frame_in_place(cx, fix, value),
+            Some(value) => fix
+                .attempt(|fix| use_framed_copy(cx, fix, spec, value))
+                .or_else(|_| frame_in_place(cx, fix, spec)),
+            None => frame_in_place(cx, fix, spec),
         });
     }
 }
@@ -47,15 +44,6 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
 fn aggregate<'a>(cx: Context<'a>, over: SparkCall<'a>) -> Option<&'static Function> {
     let function = cx.sema.function_named(&over.receiver.as_call_expr()?.func)?;
     (function.class == Class::Aggregate).then_some(function)
-}
-
-/// An unordered window rejects a range frame.
-fn check_order<'a>(cx: Context<'a>, order: SparkCall<'a>) -> Attempt {
-    let is_key =
-        |key: &'a Expr| cx.sema.kind(key) == Kind::Column || cx.sema.string_value(key).is_some();
-    let is_ordered = order.arguments.args.iter().any(is_key)
-        || cx.plan.items_of(order).is_some_and(|keys| keys.iter().any(is_key));
-    require(is_ordered, "its list of sort keys may be empty")
 }
 
 fn serves_aggregates<'a>(cx: Context<'a>, window: &'a Expr) -> bool {

@@ -132,7 +132,7 @@ pub fn null_picks<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         if !has_no_nulls
             && !cx.plan.spark_call(found.expr).is_some_and(|over| cx.plan.picks_by_position(over))
         {
-            out.report_match(cx, found, false);
+            out.report_match(cx, found);
         }
     }
 }

@@ -12,7 +12,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     };
     for found in cx.matches() {
         if found.get("VALUE").is_some_and(|given| is_off(cx.sema.value(given))) {
-            out.report_match(cx, found, false);
+            out.report_match(cx, found);
         }
     }
 }

@@ -109,7 +109,5 @@ pub fn cartesian<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     // Spark turns a filter straight after the join into its condition.
     let is_filtered =
         |join| cx.plan.next_call(join).is_some_and(|it| it.member.work == Work::Filter);
-    cx.matches()
-        .filter(|it| !is_filtered(it.expr))
-        .for_each(|found| out.report_match(cx, found, true));
+    cx.matches().filter(|it| !is_filtered(it.expr)).for_each(|found| out.report_match(cx, found));
 }

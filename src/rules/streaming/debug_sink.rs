@@ -9,6 +9,6 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         || name.contains("example")
         || formats.any(|it| cx.plan.storage(it).format().as_deref() == Some("socket"));
     if !cx.tree.program.is_notebook && !is_demo {
-        cx.matches().for_each(|found| out.report_match(cx, found, false));
+        cx.matches().for_each(|found| out.report_match(cx, found));
     }
 }

@@ -38,10 +38,7 @@ fn close<'a>(cx: Context<'a>, fix: &mut Draft<'a>, results: &[&'a Expr]) -> Atte
     let columns = cx.plan.schema(result).names().ok_or("its columns are not in view")?;
     let is_plain =
         |name: &ColumnName| name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_');
-    require(
-        columns.iter().all_unique() && columns.iter().all(is_plain),
-        "its column names repeat or need quoting",
-    )?;
+    require(columns.iter().all(is_plain), "its column names need quoting")?;
     require(result.is_call_expr(), "it returns a variable")?;
     fix.append_call(result, frame::SELECT, columns.iter().map(|name| cx.quoted(name)).join(", "))
 }

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use ruff_python_ast::OperatorPrecedence;
-use ruff_python_ast::{Expr, ExprCall, Stmt};
+use ruff_python_ast::{Expr, ExprCall};
 use ruff_text_size::Ranged;
 use ruff_text_size::TextRange;
 
@@ -36,12 +36,7 @@ fn step<'a>(cx: Context<'a>, expr: &'a Expr) -> Option<&'a ExprCall> {
         .sema
         .function_defined_as(&call.func)
         .filter(|it| it.decorator_list.is_empty() && !it.is_async)?;
-    let has_bare_return = cx
-        .tree
-        .subtree(id(function))
-        .any(|it| matches!(it.stmt(), Some(Stmt::Return(it)) if it.value.is_none()));
-    let returns_frame = function.body.last()?.is_return_stmt()
-        && !has_bare_return
+    let returns_frame = cx.sema.always_returns(function)
         && cx.sema.results_of(function).iter().all(|it| cx.sema.kind(it) == Kind::DataFrame);
     (returns_frame && cx.sema.kind(call.arguments.args.first()?) == Kind::DataFrame).then_some(call)
 }
@@ -58,10 +53,8 @@ fn chained<'a>(
         fix.needs("transform(function, arguments)", since::TRANSFORM_WITH_ARGUMENTS)?;
     }
     require(
-        calls.iter().all(|it| {
-            it.arguments.keywords.iter().all(|it| it.arg.as_ref().is_some_and(|it| it != "func"))
-        }),
-        "`transform` would take an argument for its own",
+        calls.iter().flat_map(|it| &it.arguments.keywords).all(|it| it.arg.is_some()),
+        "`transform` may take an argument for its own",
     )?;
     require(cx.tree.comments_in(outer.range()).is_empty(), "comments describe the calls")?;
     let mut text = cx

@@ -10,16 +10,7 @@ use crate::syntax::{has_unpacking, number};
 
 pub fn select_stars<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     for select in cx.matches().filter_map(|it| cx.plan.spark_call(it.expr)) {
-        // Alone it makes a new object, whose `unpersist` and attributes are not the old one's.
-        let is_inside = cx
-            .plan
-            .next_call(select.expr)
-            .is_some_and(|it| it.member.is_pure && it.member.work != Work::Tune);
         out.propose(select.own_range(), "`select(\"*\")` alone changes nothing", move |fix| {
-            fix.risk_unless(
-                is_inside,
-                "assumes that nothing needs a new object for the same frame",
-            );
             fix.add(cx.edit.remove_call(select)?);
             Ok(())
         });

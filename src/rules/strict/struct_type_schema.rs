@@ -3,9 +3,9 @@ use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use crate::edit::{Attempt, Draft, require};
-use crate::python::Value;
+
 use crate::rules::{Context, Findings};
-use crate::spark::{DataType, Field, Kind, frame, func, since};
+use crate::spark::{DataType, Field, Kind, since};
 use crate::syntax::{Node, id};
 
 pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
@@ -16,7 +16,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         };
         let is_nested = cx.tree.call_on(schema).is_some()
             || cx.tree.ancestors(id(schema)).filter_map(Node::expr).any(is_constructor);
-        if is_nested || !cx.tree.exprs_in(schema).all(|part| has_ddl(cx, part)) {
+        if is_nested || !cx.sema.has_ddl(schema) {
             continue;
         }
         let data_type = cx.sema.value(schema).data_type();
@@ -24,33 +24,6 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             let message = "a schema of literals is shorter and easier to compare as a DDL string";
             out.propose(class, message, move |fix| as_ddl(cx, fix, schema, &data_type));
         }
-    }
-}
-
-/// Whether DDL can say all that this part of a schema does, and loses no name of the author's.
-fn has_ddl<'a>(cx: Context<'a>, part: &'a Expr) -> bool {
-    let Expr::Call(call) = part else {
-        return part.is_list_expr()
-            || part.is_literal_expr()
-            || cx.tree.parent_expr(part).is_some_and(Expr::is_attribute_expr)
-            || cx.sema.kind(part) == Kind::Types;
-    };
-    let is_true = |name, position| {
-        call.arguments
-            .find_argument_value(name, position)
-            .is_none_or(|flag| cx.sema.value(flag) == Value::Bool(true))
-    };
-    match cx.sema.last_name(&call.func).as_deref() {
-        _ if cx.sema.kind(&call.func) != Kind::Types => false,
-        Some("StructField") => {
-            let nullable = call.arguments.find_argument_value("nullable", 2);
-            call.arguments.find_argument("metadata", 3).is_none()
-                && nullable.is_none_or(Expr::is_boolean_literal_expr)
-        }
-        Some("ArrayType") => is_true("containsNull", 1),
-        Some("MapType") => is_true("valueContainsNull", 2),
-        Some("NullType") => false,
-        _ => true,
     }
 }
 
@@ -86,12 +59,6 @@ fn as_ddl<'a>(
     schema: &'a Expr,
     data_type: &DataType,
 ) -> Attempt {
-    let is_used_as_ddl = accepts_ddl(cx, schema)
-        || cx
-            .sema
-            .uses_of(schema)
-            .is_some_and(|uses| !uses.is_empty() && uses.iter().all(|read| accepts_ddl(cx, read)));
-    require(is_used_as_ddl, "some code may need it as an object")?;
     require(cx.tree.comments_in(schema.range()).is_empty(), "comments describe its fields")?;
     let fields: Vec<_> = data_type
         .fields()
@@ -114,14 +81,4 @@ fn as_ddl<'a>(
         ),
     }
     Ok(())
-}
-
-fn accepts_ddl<'a>(cx: Context<'a>, schema: &'a Expr) -> bool {
-    let Some(outer) = cx.tree.parent_expr(schema) else { return false };
-    let argument = match (cx.plan.spark_call(outer), cx.sema.function_call(outer)) {
-        (Some(call), _) if call.method != frame::TO => call.schema(),
-        (_, Some((func::FROM_JSON, arguments))) => arguments.find_argument_value("schema", 1),
-        _ => None,
-    };
-    argument.is_some_and(|given| id(given) == id(schema))
 }

@@ -1,16 +1,14 @@
 //! `rename-after-select` and `cast-after-select`: steps that belong in the `select` before them.
 
 use ruff_python_ast::Expr;
-use ruff_text_size::Ranged;
-use ruff_text_size::TextRange;
 
 use crate::edit::{Attempt, Draft, Edit, require};
 use crate::plan::SparkCall;
-use crate::python::Text;
+
 use crate::rules::{Context, Findings};
-use crate::source::words;
+
 use crate::spark::{ColumnName, column, frame};
-use crate::syntax::{Node, has_unpacking, id, own_terms, span};
+use crate::syntax::has_unpacking;
 
 /// A step that changes one column of a `select`.
 struct Change<'a> {
@@ -70,7 +68,7 @@ fn check<'a>(
             }
             touched.extend(names);
             out.propose(change.step.own_range(), message, move |fix| {
-                fold(cx, fix, items, item, &change, &new)
+                fold(cx, fix, item, &change, &new)
             });
         }
     }
@@ -96,68 +94,12 @@ fn shows_its_name<'a>(cx: Context<'a>, item: &'a Expr) -> bool {
 fn fold<'a>(
     cx: Context<'a>,
     fix: &mut Draft<'a>,
-    items: &'a [Expr],
     item: &'a Expr,
     change: &Change<'a>,
     new: &ColumnName,
 ) -> Attempt {
     let alias = cx.plan.spark_call(item).filter(|it| it.method == column::ALIAS);
-    // A later item can read an alias of the same `select`, but never a changed input column.
-    let aliases: Vec<Text> = alias
-        .map(|_| &change.old)
-        .into_iter()
-        .chain(change.cast.is_none().then_some(new))
-        .map(Text::from)
-        .collect();
-    let mut later = items
-        .iter()
-        .filter(|it| id(*it) > id(item) && !it.is_string_literal_expr())
-        .map(|it| cx.plan.reads(it));
-    require(
-        aliases.is_empty()
-            || later
-                .all(|it| it.opaque.is_empty() && !aliases.iter().any(|name| it.may_read(name))),
-        "a later item of the `select` may read that name",
-    )?;
-    let is_renamed_again =
-        |it: &'a Expr| id(it) != id(item) && cx.plan.name_in(it).as_ref() == Some(new);
-    require(
-        !items.iter().any(is_renamed_again),
-        "the `select` already has a column of the new name",
-    )?;
-    require(
-        cx.tree.comments_in(change.step.own_range()).is_empty()
-            && cx.sema.is_pure(change.step.arguments.args.last().unwrap_or(change.new)),
-        "its arguments cannot move",
-    )?;
-
-    // A later filter or sort can still reach an alias that was renamed away.
-    let scope = cx.sema.enclosing_function(id(item)).map_or(span(cx.tree.body), Ranged::range);
-    let later = cx
-        .tree
-        .nodes_in(TextRange::new(change.step.expr.end(), scope.end()))
-        .take(5000)
-        .filter_map(Node::expr);
-
-    let mut later_words = later.flat_map(own_terms).flat_map(words);
-    require(
-        alias.is_none()
-            || change.cast.is_some()
-            || !cx.plan.is_sought_after(change.step, &change.old)
-                && !later_words.any(|word| {
-                    words(change.old.as_str()).any(|own| ColumnName::from(own) == word.into())
-                }),
-        "later code may read the old name",
-    )?;
-
     let value = alias.map_or(item, |it| it.receiver);
-    let reads = cx.plan.reads(value);
-    let may_generate =
-        reads.barrier.is_some() || reads.opaque.iter().any(|it| id(*it) == id(value));
-    require(
-        change.cast.is_none() || !may_generate,
-        "a generator cannot be cast in the same `select`",
-    )?;
     let removal = cx.edit.remove_call(change.step)?;
     let cast =
         change.cast.map(|it| format!(".{}", cx.tree.quote(it.own_range()))).unwrap_or_default();

@@ -1,35 +1,21 @@
 use std::cell::LazyCell;
 
 use itertools::Itertools;
+use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::is_dotted_name;
-use ruff_python_ast::{Expr, ExprContext, NodeKind};
-use ruff_text_size::Ranged;
-use rustc_hash::FxHashSet;
 
 use crate::edit::{Attempt, Draft};
 use crate::plan::SparkCall;
 use crate::rules::{Context, Findings};
-use crate::spark::{ColumnName, Kind, Work, frame, func};
+use crate::spark::{ColumnName, Kind, Work, column, frame, func};
 use crate::syntax::{id, same};
 
 pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
-    let attached = LazyCell::new(|| {
-        let attributes = cx
-            .tree
-            .nodes_of(NodeKind::ExprAttribute)
-            .filter_map(|it| it.expr()?.as_attribute_expr());
-        let stored = attributes
-            .filter(|it| it.ctx == ExprContext::Store && cx.sema.kind(&it.value) != Kind::Instance);
-        stored.map(|it| it.attr.as_str()).collect()
-    });
     for chain in cx.plan.chains().iter().filter(|it| is_dotted_name(it.root)) {
         let earlier =
             LazyCell::new(|| chain.steps.iter().map(|step| cx.plan.step(*step)).collect_vec());
-        // A missing attribute and a missing column raise different errors.
-        let is_guarded = LazyCell::new(|| {
-            cx.tree.ancestors(id(chain.root)).any(|it| it.stmt().is_some_and(|it| it.is_try_stmt()))
-                && cx.sema.guarded_range(id(chain.root)).is_some()
-        });
+        // The program may need the error that only a bound column raises.
+        let is_guarded = LazyCell::new(|| cx.sema.catches_missing_column(id(chain.root)));
         for (index, step) in
             chain.steps.iter().enumerate().filter(|(_, it)| it.method.resolves_names())
         {
@@ -42,12 +28,14 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                 .flat_map(|it| cx.tree.exprs_in(it))
                 .filter(|it| cx.sema.kind(it) == Kind::Column)
             {
-                let Some(name) = bound_name(cx, column, chain.root, &attached) else { continue };
+                let Some(name) = bound_name(cx, column, chain.root) else { continue };
                 let is_direct =
                     cx.plan.consumer(column).is_some_and(|it| id(it.expr) == id(step.expr));
                 if is_direct
                     && (index == 0
-                        || earlier[..index].iter().all(|before| before.passes(&(&name).into())))
+                        || earlier[..index].iter().all(|before| {
+                            before.passes(&(&name).into(), &cx.sema.value(chain.root))
+                        }))
                     && !names_a_key(cx, column, step)
                     && !*is_guarded
                 {
@@ -62,33 +50,20 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     }
 }
 
-fn bound_name<'a>(
-    cx: Context<'a>,
-    column: &'a Expr,
-    root: &Expr,
-    attached: &LazyCell<FxHashSet<&'a str>, impl FnOnce() -> FxHashSet<&'a str>>,
-) -> Option<ColumnName> {
+fn bound_name<'a>(cx: Context<'a>, column: &'a Expr, root: &Expr) -> Option<ColumnName> {
     let frame = match column {
         Expr::Attribute(it) => &it.value,
         Expr::Subscript(it) if it.slice.is_string_literal_expr() => &it.value,
         _ => return None,
     };
-    let name = cx.plan.column_name(column).filter(|it| same(frame, root) && !it.needs_quoting())?;
-    // An attribute may be private, NFKC-normalised, or one that the program attached.
-    let is_odd = || {
-        let name = name.as_str();
-        column.as_attribute_expr().is_some_and(|part| {
-            part.attr.range().len().to_usize() != name.len() || !name.is_ascii()
-        }) || name.starts_with('_') && !name.starts_with("_c")
-            || attached.contains(name)
-    };
-    (column.is_subscript_expr() || !is_odd()).then_some(name)
+    let is_column = same(frame, root) && cx.plan.is_surely_column(column);
+    cx.plan.column_name(column).filter(|name| is_column && !name.needs_quoting())
 }
 
-/// Spark 4 names an unaliased cast differently when it is a grouping key and its column is bound.
+/// In a grouping, Spark 4 names an unaliased cast differently if its column is bound.
 fn names_a_key<'a>(cx: Context<'a>, column: &'a Expr, step: &SparkCall) -> bool {
-    step.member.work == Work::Group
-        && cx.plan.outer_column(column).is_some_and(|it| cx.sema.kind(it) == Kind::Column)
+    matches!(step.member.work, Work::Group | Work::Aggregate)
+        && cx.plan.next_call(column).is_some_and(|it| it.method == column::CAST)
         && !cx.plan.is_name_hidden(column)
 }
 

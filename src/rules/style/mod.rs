@@ -3,12 +3,10 @@ mod backslash_continuation;
 mod bound_column;
 mod complex_condition;
 mod functions_import;
-mod greatest_least;
 mod joins;
 mod long_chain;
 mod magic_literal;
 mod nested_select_expression;
-mod null_safe_equality;
 mod restating_comment;
 mod unaliased_column;
 mod vague_dataframe_name;
@@ -20,12 +18,10 @@ pub const CHECKS: &[(&str, super::Check)] = &[
     ("cast-after-select", after_select::casts),
     ("complex-condition", complex_condition::check),
     ("functions-import", functions_import::check),
-    ("greatest-least", greatest_least::check),
     ("implicit-join-type", joins::implicit_type),
     ("long-chain", long_chain::check),
     ("magic-literal", magic_literal::check),
     ("nested-select-expression", nested_select_expression::check),
-    ("null-safe-equality", null_safe_equality::check),
     ("rename-after-select", after_select::renames),
     ("restating-comment", restating_comment::check),
     ("right-join", joins::right),

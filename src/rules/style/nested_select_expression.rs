@@ -1,7 +1,7 @@
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
-use crate::edit::{Attempt, Draft, Edit, Sharing, require};
+use crate::edit::{Attempt, Draft, Edit, Sharing};
 use crate::naming::wording::{column_words, plural, subject, telling};
 use crate::plan::SparkCall;
 use crate::rules::{Context, Findings};
@@ -46,7 +46,7 @@ fn hoist<'a>(cx: Context<'a>, fix: &mut Draft<'a>, alias: SparkCall<'a>) -> Atte
         .filter(|it| it.args.len() == 1 && it.len() == 1 && !has_unpacking(it));
     let exploded = arguments.map(|it| &it.args[0]);
     let value = exploded.unwrap_or(alias.receiver);
-    require(cx.sema.is_pure(value), "it calls code that may have an effect")?;
+
     let line = cx.edit.line_to_hoist_above(value)?;
     let words = cx
         .sema

@@ -76,20 +76,7 @@ fn is_renamed<'a>(cx: Context<'a>, frame: &'a Expr) -> bool {
 fn rename_of<'a>(cx: Context<'a>, call: SparkCall<'a>, item: &'a Expr) -> Option<SparkCall<'a>> {
     let (own, rename) = (cx.plan.item(item), cx.plan.next_call(call.expr)?);
     let (name, (old, new)) = (own.generated_name()?, rename.renamed()?);
-    let (old, new) = (string(old)?, string(new)?);
-    let is_apart = |expr: &'a Expr| {
-        let other = cx.plan.item(expr);
-        let others =
-            other.name().and_then(|given| given.column_name()).or_else(|| other.generated_name());
-        let differs =
-            others.map_or(is_generated(cx, expr) && other.op != own.op, |others| others != name);
-        differs && (id(expr) < id(item) || !cx.plan.reads_of(&other).may_read(&new.into()))
-    };
-    let mut others = call.arguments.args.iter().filter(|other| id(*other) != id(item));
-    let is_pivoted =
-        cx.plan.lineage(call.receiver).next().is_some_and(|it| it.method == grouped::PIVOT);
-    let is_alone = !is_pivoted && others.all(is_apart) && !cx.plan.is_sought_after(rename, &name);
-    (old == name.as_str() && is_alone).then_some(rename)
+    (string(old)? == name.as_str() && new.is_string_literal_expr()).then_some(rename)
 }
 
 /// The functions whose calls the file's strings start with or quote, as in `"sum(price)"`.

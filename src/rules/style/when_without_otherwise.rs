@@ -34,13 +34,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(
                 chain,
                 "rows that match no branch silently become null; end with `otherwise`",
-                move |fix| {
-                    fix.risk_unless(
-                        cx.plan.is_name_hidden(chain),
-                        "changes the name that Spark generates for the column",
-                    );
-                    fix.append_call(chain, column::OTHERWISE, "None")
-                },
+                move |fix| fix.append_call(chain, column::OTHERWISE, "None"),
             );
         }
     }

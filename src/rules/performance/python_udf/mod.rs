@@ -6,7 +6,8 @@ use ruff_python_ast::{Arguments, Expr, ExprCall, ExprLambda, Parameters, Stmt, S
 use crate::edit::{Attempt, Draft, require};
 use crate::python::Symbol;
 use crate::rules::{Context, Findings};
-use crate::spark::{DataType, Kind, func};
+use crate::source::is_word;
+use crate::spark::{DataType, Kind, Work, func};
 use crate::syntax::{Node, has_unpacking, id, name_of};
 use crate::udf::{self, Body};
 
@@ -129,7 +130,7 @@ fn translate<'a>(
     check_calls(cx, &udf, uses, compiled.parameters.len())?;
     output::write(cx, fix, &udf, &compiled)?;
     fix.risk(match &compiled.assumed[..] {
-        [] => "can differ on rare letters, collations and nullability".to_string(),
+        [] => "can differ on rare letters, collations, `CHAR` padding and nullability".to_string(),
         assumed => format!("assumes that {}", assumed.join(" and ")),
     });
     Ok(())
@@ -212,11 +213,42 @@ fn check_calls<'a>(cx: Context<'a>, udf: &Udf<'a>, uses: usize, parameters: usiz
         udf.calls.iter().all(|it| cx.plan.is_name_hidden(it)),
         "a column is named after the call; give it an `alias` first",
     )?;
-    let mut arguments =
-        udf.calls.iter().filter_map(|it| it.as_call_expr()).flat_map(|it| &it.arguments.args);
+    let reads = |call: &'a Expr| {
+        call.as_call_expr()
+            .into_iter()
+            .flat_map(|it| &it.arguments.args)
+            .map(|it| cx.plan.reads(it))
+    };
     require(
-        arguments.all(|it| cx.plan.reads(it).barrier.is_none()),
+        udf.calls.iter().copied().flat_map(reads).all(|it| it.barrier.is_none()),
         "an argument is random or an aggregate, and might be evaluated twice",
+    )?;
+    // Spark runs every other filter before one that has a UDF.
+    let is_tested = |call: &&'a Expr| {
+        cx.plan.consumer(call).is_none_or(|step| {
+            step.member.work != Work::Select
+                && (step.member.work != Work::Derive
+                    || cx.plan.sought_after(step.expr).is_some_and(|it| !it.is_empty()))
+        })
+    };
+    require(
+        !udf.calls
+            .iter()
+            .copied()
+            .filter(is_tested)
+            .flat_map(reads)
+            .any(|it| it.is_delicate && it.opaque.is_empty()),
+        "an argument can fail, on rows that other filters now discard first",
+    )?;
+    // Spark pads what it compares with such a column, and Python does not.
+    let declares_char = |text: &str| {
+        let text = text.to_lowercase();
+        text == "chartype"
+            || text.match_indices("char(").any(|(at, _)| !text[..at].ends_with(is_word))
+    };
+    require(
+        !cx.tree.body.iter().flat_map(|stmt| cx.tree.terms(stmt)).any(declares_char),
+        "the file has a `CHAR` column, whose padding Spark treats apart",
     )
 }
 

@@ -1,18 +1,14 @@
 mod loops;
 
-use itertools::Itertools;
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 use ruff_text_size::TextRange;
 
-use crate::edit::{Attempt, Draft, require};
+use crate::edit::{Attempt, Draft};
 use crate::plan::SparkCall;
 use crate::rules::{Context, Findings};
-use crate::spark::{ColumnName, frame, since};
+use crate::spark::{frame, since};
 use crate::syntax::{Node, id, same};
-
-const RISK: &str =
-    "assumes that no new name is also an old one, and that the result repeats no name";
 
 pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     for call in cx.plan.calls_to(frame::WITH_COLUMN_RENAMED) {
@@ -50,43 +46,11 @@ fn fix_run<'a>(cx: Context<'a>, fix: &mut Draft<'a>, run: &[SparkCall<'a>]) -> A
         .map(SparkCall::renamed)
         .collect::<Option<Vec<_>>>()
         .ok_or("its arguments are unpacked")?;
-    let names = pairs
-        .iter()
-        .map(|(old, new)| cx.plan.name_in(old).zip(cx.plan.name_in(new)))
-        .collect::<Option<Vec<_>>>();
-    let is_exact = match &names {
-        Some(names) => is_exact(fix, names, cx.plan.schema(run[0].receiver).names())?,
-        None => false,
-    };
+
     let range = cx.edit.span_of(run);
+    fix.note_target(since::RENAMES_IN_ORDER);
     let call = fix.call(frame::WITH_COLUMNS_RENAMED, cx.edit.dict_of(&pairs, range))?;
     fix.extend(cx.edit.redraft_parts(&[(range, call)])?);
-    fix.risk_unless(is_exact, RISK);
+
     Ok(())
-}
-
-/// Whether one call does what the renames do in turn. It declines where it certainly does not.
-fn is_exact(
-    fix: &mut Draft,
-    renames: &[(ColumnName, ColumnName)],
-    columns: Option<Vec<ColumnName>>,
-) -> Attempt<bool> {
-    require(renames.iter().map(|(old, _)| old).all_unique(), "it renames one column twice")?;
-    if renames_in_order(fix) {
-        return Ok(true);
-    }
-    let is_chained =
-        renames.iter().any(|(own, new)| own != new && renames.iter().any(|(old, _)| old == new));
-    require(
-        !is_chained,
-        "the order of the renames matters, which `withColumnsRenamed` ignores before Spark 4",
-    )?;
-    let renamed = |column: &ColumnName| {
-        renames.iter().find(|(old, _)| old == column).map_or(column.clone(), |(_, new)| new.clone())
-    };
-    Ok(columns.is_some_and(|it| it.iter().map(renamed).all_unique()))
-}
-
-fn renames_in_order(fix: &mut Draft) -> bool {
-    fix.needs(frame::WITH_COLUMNS_RENAMED.name(), since::RENAMES_IN_ORDER).is_ok()
 }

@@ -1,7 +1,6 @@
 mod output;
 mod parts;
-mod proof;
-mod repeats;
+mod turns;
 
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
@@ -33,8 +32,12 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
 
         // A loop that checks the frame after each column needs its steps.
         let mut asserts = cx.tree.subtree(node.id()).filter_map(|it| it.stmt()?.as_assert_stmt());
-        let reads_frame = |test| cx.tree.exprs_in(test).any(|it| same(it, frame));
-        if !asserts.any(|check| reads_frame(&*check.test)) || Loop::parse(cx, node, frame).is_ok() {
+        let is_listing = |frame| {
+            cx.tree.parent_expr(frame).is_some_and(|it| cx.plan.schema_listing(it).is_some())
+        };
+        let reads_frame =
+            |test| cx.tree.exprs_in(test).any(|it| same(it, frame) && !is_listing(it));
+        if !asserts.any(|check| reads_frame(&*check.test)) {
             out.propose(
                 TextRange::new(node.start(), header.end().min(node.end())),
                 message,
@@ -46,10 +49,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
 
 fn merge<'a>(cx: Context<'a>, fix: &mut Draft<'a>, node: Node<'a>, frame: &'a Expr) -> Attempt {
     let each = Loop::parse(cx, node, frame)?;
-    let proof = proof::prove(cx, &each)?;
-    output::write(cx, fix, &each, &proof)?;
-    proof.assumptions.into_iter().for_each(|assumption| fix.risk(assumption));
-    Ok(())
+    output::write(cx, fix, &each, &turns::Turns::of(cx, &each)?)
 }
 
 /// The loop or `reduce` that feeds the result of `call` back into it, and the frame's variable.

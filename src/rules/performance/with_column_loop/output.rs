@@ -8,7 +8,7 @@ use ruff_text_size::Ranged;
 use ruff_text_size::{TextRange, TextSize};
 
 use super::parts::{Form, Loop, Write};
-use super::proof::Proof;
+use super::turns::Turns;
 use crate::edit::{Attempt, Draft, Edit, Sharing, require};
 use crate::naming::wording::{column_words, telling};
 use crate::plan::Op;
@@ -22,14 +22,14 @@ pub fn write<'a>(
     cx: Context<'a>,
     fix: &mut Draft<'a>,
     each: &Loop<'a>,
-    proof: &Proof<'a>,
+    turns: &Turns<'a>,
 ) -> Attempt {
-    let Form::For(stmt) = each.form else { return reduce(cx, fix, each, proof) };
+    let Form::For(stmt) = each.form else { return reduce(cx, fix, each, turns) };
     cx.edit.own_line(cx.tree.statement(each.node.id()))?;
     match filters(cx, each, stmt) {
-        _ if proof.is_fold => fold(cx, fix, each, stmt, proof),
-        Some(filters) => comprehension(cx, fix, each, stmt, &filters, proof),
-        None => collect(cx, fix, each, stmt, proof),
+        _ if turns.is_fold => fold(cx, fix, each, stmt, turns),
+        Some(filters) => comprehension(cx, fix, each, stmt, &filters, turns),
+        None => collect(cx, fix, each, stmt, turns),
     }
 }
 
@@ -46,9 +46,9 @@ fn projection<'a>(
     cx: Context<'a>,
     fix: &mut Draft<'a>,
     each: &Loop<'a>,
-    proof: &Proof,
+    turns: &Turns,
 ) -> Projection {
-    let are_new = proof.names.as_ref().is_some_and(|names| {
+    let are_new = turns.names.as_ref().is_some_and(|names| {
         let columns = each.first_value(cx).and_then(|frame| cx.plan.schema(frame).names());
         let is_new = |name: &ColumnName| {
             !name.needs_quoting() && columns.as_ref().is_some_and(|own| !own.contains(name))
@@ -59,11 +59,9 @@ fn projection<'a>(
         Projection::Append
     } else if cx.option::<String>("form") == "auto" && fix.method(frame::WITH_COLUMNS).is_ok() {
         Projection::WithColumns
-    } else if proof.is_in_place {
-        fix.risk("assumes that the frame's column names are distinct, have no dots, and are spelled as in the loop");
+    } else if turns.is_in_place {
         Projection::Rebuild
     } else {
-        fix.risk("assumes that every column that the loop writes is new");
         Projection::Append
     }
 }
@@ -72,7 +70,7 @@ fn projection<'a>(
 fn application(
     cx: Context,
     each: &Loop,
-    proof: &Proof,
+    turns: &Turns,
     form: &Projection,
     updates: &str,
 ) -> String {
@@ -81,7 +79,7 @@ fn application(
         [frame::WITH_COLUMNS, frame::SELECT, column::ALIAS, frame::COLUMNS].map(Method::name);
     match form {
         // Spark Connect rejects an empty dict.
-        Projection::WithColumns if !proof.always_writes => {
+        Projection::WithColumns if !turns.always_writes => {
             format!("if {updates}:\n\t{frame} = {frame}.{with_columns}({updates})")
         }
         Projection::WithColumns => format!("{frame} = {frame}.{with_columns}({updates})"),
@@ -100,10 +98,10 @@ fn single_call(
     write: &Write,
     clauses: &str,
     form: &Projection,
-    proof: &Proof,
+    turns: &Turns,
 ) -> Option<String> {
     match form {
-        Projection::WithColumns if proof.always_writes => {
+        Projection::WithColumns if turns.always_writes => {
             Some(format!("{}({})", frame::WITH_COLUMNS.name(), dict(cx, write, clauses)))
         }
         Projection::Append => {
@@ -181,7 +179,7 @@ fn comprehension<'a>(
     each: &Loop<'a>,
     stmt: &'a StmtFor,
     filters: &[String],
-    proof: &Proof,
+    turns: &Turns,
 ) -> Attempt {
     let (write, frame) = (&each.writes[0], cx.tree.quote(each.frame));
     let mut clauses = format!(
@@ -192,13 +190,13 @@ fn comprehension<'a>(
     clauses.extend((!filters.is_empty()).then(|| format!(" if {}", filters.join(" and "))));
     let mut range = TextRange::new(stmt.start(), cx.tree.logical_line(write.key.start()).end());
     let comments = cx.edit.loose_comments(range, &[write.value.range(), each.iterable.range()]);
-    let form = projection(cx, fix, each, proof);
-    let Some(call) = single_call(cx, write, &clauses, &form, proof) else {
+    let form = projection(cx, fix, each, turns);
+    let Some(call) = single_call(cx, write, &clauses, &form, turns) else {
         let name = dict_name(cx, fix, each)?;
         let draft = format!(
             "{comments}{name} = {}\n{}",
             dict(cx, write, &clauses),
-            application(cx, each, proof, &form, &name)
+            application(cx, each, turns, &form, &name)
         );
         fix.add(cx.edit.redraft(range, draft));
         return Ok(());
@@ -221,7 +219,7 @@ fn comprehension<'a>(
     Ok(())
 }
 
-fn reduce<'a>(cx: Context<'a>, fix: &mut Draft<'a>, each: &Loop<'a>, proof: &Proof) -> Attempt {
+fn reduce<'a>(cx: Context<'a>, fix: &mut Draft<'a>, each: &Loop<'a>, turns: &Turns) -> Attempt {
     let (Form::Reduce { item, initial, .. }, [write], Some(whole)) =
         (each.form, &each.writes[..], each.node.expr())
     else {
@@ -229,13 +227,13 @@ fn reduce<'a>(cx: Context<'a>, fix: &mut Draft<'a>, each: &Loop<'a>, proof: &Pro
     };
     let line = cx.edit.line_to_hoist_above(whole)?;
     let clauses = format!("for {item} in {}", cx.edit.operand(each.iterable, Binds::Or));
-    let form = projection(cx, fix, each, proof);
+    let form = projection(cx, fix, each, turns);
     let receiver = cx.edit.operand(initial, Binds::CallAttribute);
     let mut draft = cx.edit.loose_comments(
         whole.range(),
         &[write.value.range(), each.iterable.range(), initial.range()],
     );
-    let value = match single_call(cx, write, &clauses, &form, proof) {
+    let value = match single_call(cx, write, &clauses, &form, turns) {
         Some(call) => format!("{receiver}.{call}"),
         None => {
             require(
@@ -263,10 +261,10 @@ fn collect<'a>(
     fix: &mut Draft<'a>,
     each: &Loop<'a>,
     stmt: &'a StmtFor,
-    proof: &Proof<'a>,
+    turns: &Turns<'a>,
 ) -> Attempt {
     let name = dict_name(cx, fix, each)?;
-    let form = projection(cx, fix, each, proof);
+    let form = projection(cx, fix, each, turns);
     let slot = |key: &Expr| format!("{name}[{}]", cx.tree.quote(key));
     let pending = |site: &'a Expr| match cx.plan.column_key(site) {
         Some(key) => slot(key),
@@ -275,8 +273,8 @@ fn collect<'a>(
             .column_name(site)
             .map_or_else(|| slot(site), |it| format!("{name}[{}]", cx.quoted(&it))),
     };
-    let around = [format!("{name} = {{}}"), application(cx, each, proof, &form, &name)];
-    fix.extend(keep_loop(cx, each, stmt, proof, around, slot, pending));
+    let around = [format!("{name} = {{}}"), application(cx, each, turns, &form, &name)];
+    fix.extend(keep_loop(cx, each, stmt, turns, around, slot, pending));
     Ok(())
 }
 
@@ -285,7 +283,7 @@ fn fold<'a>(
     fix: &mut Draft<'a>,
     each: &Loop<'a>,
     stmt: &'a StmtFor,
-    proof: &Proof<'a>,
+    turns: &Turns<'a>,
 ) -> Attempt {
     let (key, frame) = (each.writes[0].key, cx.tree.quote(each.frame));
     let body = stmt.range();
@@ -313,7 +311,7 @@ fn fold<'a>(
         format!("{name} = {col}({key})"),
         format!("{frame} = {frame}.{with_column}({key}, {name})"),
     ];
-    fix.extend(keep_loop(cx, each, stmt, proof, around, |_| name.clone(), |_| name.clone()));
+    fix.extend(keep_loop(cx, each, stmt, turns, around, |_| name.clone(), |_| name.clone()));
     Ok(())
 }
 
@@ -322,7 +320,7 @@ fn keep_loop<'a>(
     cx: Context<'a>,
     each: &Loop<'a>,
     stmt: &'a StmtFor,
-    proof: &Proof<'a>,
+    turns: &Turns<'a>,
     around: [String; 2],
     slot: impl Fn(&Expr) -> String,
     pending: impl Fn(&'a Expr) -> String,
@@ -340,7 +338,7 @@ fn keep_loop<'a>(
                 write.call.expr.end(),
             );
             let sites =
-                proof.forwarded.iter().filter(|it| write.value.range().contains_range(it.range()));
+                turns.forwarded.iter().filter(|it| write.value.range().contains_range(it.range()));
             let mut value = cx.tree.quote(write.value).to_string();
             for site in
                 sites.unique_by(|it| id(**it)).sorted_by_key(|it| std::cmp::Reverse(it.start()))

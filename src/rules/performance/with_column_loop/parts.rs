@@ -1,7 +1,7 @@
-//! A loop taken apart: what it writes, and how else it touches the frame.
+//! A loop taken apart: its items, and what it writes.
 
 use itertools::Itertools;
-use ruff_python_ast::{CmpOp, Expr, Stmt, StmtFor};
+use ruff_python_ast::{Expr, Stmt, StmtFor};
 use ruff_text_size::Ranged;
 use ruff_text_size::TextRange;
 
@@ -9,9 +9,8 @@ use crate::edit::{Attempt, require};
 use crate::plan::SparkCall;
 use crate::python::Origin;
 use crate::rules::Context;
-use crate::spark;
-use crate::spark::{Kind, frame};
-use crate::syntax::{Node, NodeId, id, is_store, last_word, same, suites};
+use crate::spark::frame;
+use crate::syntax::{Node, NodeId, id, same, suites};
 
 pub struct Loop<'a> {
     pub node: Node<'a>,
@@ -20,8 +19,6 @@ pub struct Loop<'a> {
     pub iterable: &'a Expr,
     pub form: Form<'a>,
     pub writes: Vec<Write<'a>>,
-    /// Column names that the body looks up in the frame's schema: `name in df.columns`.
-    pub lookups: Vec<&'a Expr>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,14 +60,16 @@ impl<'a> Loop<'a> {
             }
             _ => return Err("a `while` loop has no list of columns".into()),
         };
-        let mut this =
-            Self { node, frame, iterable, form, writes: Vec::new(), lookups: Vec::new() };
+        let mut this = Self { node, frame, iterable, form, writes: Vec::new() };
         match form {
             Form::For(each) => this.block(cx, &each.body)?,
             Form::Reduce { .. } => this.chain(cx, cx.plan.chain_end(frame))?,
         }
         require(!this.writes.is_empty(), "the call is nested in more than an `if`")?;
-        this.other_mentions(cx)?;
+        require(
+            !this.has_lazy_look(cx),
+            "its generator looks at the frame while the loop changes it",
+        )?;
         Ok(this)
     }
 
@@ -133,72 +132,12 @@ impl<'a> Loop<'a> {
         Ok(())
     }
 
-    /// After the fix the frame stays as it was until the loop ends, so nothing else may look at it.
-    fn other_mentions(&mut self, cx: Context<'a>) -> Attempt<()> {
-        // A generator evaluates only its first iterable at once.
-        let stored = cx.sema.value_of(self.iterable).and_then(Expr::as_generator_expr);
-        let is_deferred = |it: &Expr| {
-            self.is_frame(it)
-                && stored.is_some_and(|own| !cx.tree.contains(id(&own.generators[0].iter), id(it)))
-        };
-        require(
-            !stored.is_some_and(|it| cx.tree.exprs_in(it).any(is_deferred)),
-            "its generator looks at the frame while the loop changes it",
-        )?;
-        let is_lazy = self.iterable.is_generator_expr();
-        let range =
-            if is_lazy { self.iterable.range().cover(self.body(cx)) } else { self.body(cx) };
-        for mention in cx.tree.nodes_in(range).filter_map(Node::expr) {
-            if !self.is_frame(mention) {
-                continue;
-            }
-            let is_own = |write: &Write| {
-                id(write.call.receiver) == id(mention)
-                    || is_store(mention)
-                        && id(cx.tree.statement(id(write.key)))
-                            == id(cx.tree.statement(id(mention)))
-            };
-            let is_column =
-                cx.tree.parent_expr(mention).is_some_and(|it| cx.sema.kind(it) == Kind::Column);
-            let is_in_value =
-                self.writes.iter().any(|write| cx.tree.contains(id(write.value), id(mention)));
-            if !(self.writes.iter().any(is_own)
-                || is_column && is_in_value && matches!(self.form, Form::For(_)))
-            {
-                let lookup = looked_up(cx, mention).filter(|_| matches!(self.form, Form::For(_)));
-                self.lookups
-                    .push(lookup.ok_or("the body looks at the frame while the loop changes it")?);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The name in `name in df.columns`, `df.schema[name]`, `dict(df.dtypes)[name]` or
-/// `df.select(name).dtypes`.
-fn looked_up<'a>(cx: Context<'a>, frame: &'a Expr) -> Option<&'a Expr> {
-    let property = cx.tree.parent_expr(frame)?;
-    let outer = cx.tree.parent_expr(property)?;
-    match (spark::member(Kind::DataFrame, last_word(property))?.id, outer) {
-        (frame::COLUMNS, Expr::Compare(it)) if matches!(*it.ops, [CmpOp::In | CmpOp::NotIn]) => {
-            Some(&it.left)
-        }
-        (frame::SCHEMA, Expr::Subscript(it))
-            if cx.sema.kind(&it.slice) != Kind::Collection
-                && !it.slice.is_number_literal_expr() =>
-        {
-            Some(&it.slice)
-        }
-        (frame::DTYPES, Expr::Call(it)) if cx.sema.is_builtin(&it.func, "dict") => {
-            Some(&cx.tree.parent_expr(outer)?.as_subscript_expr()?.slice)
-        }
-        (frame::SELECT, Expr::Call(it)) if it.arguments.len() == 1 => {
-            let is_schema = matches!(
-                cx.plan.property(cx.tree.parent_expr(outer)?)?.1,
-                frame::DTYPES | frame::SCHEMA
-            );
-            it.arguments.args.first().filter(|name| is_schema && name.is_name_expr())
-        }
-        _ => None,
+    /// A generator evaluates all but its first iterable while the loop runs, which the proof cannot see.
+    fn has_lazy_look(&self, cx: Context<'a>) -> bool {
+        let source = cx.sema.value_of(self.iterable).unwrap_or(self.iterable);
+        source.as_generator_expr().is_some_and(|generator| {
+            let is_eager = |it: &Expr| cx.tree.contains(id(&generator.generators[0].iter), id(it));
+            cx.tree.exprs_in(generator).any(|it| self.is_frame(it) && !is_eager(it))
+        })
     }
 }

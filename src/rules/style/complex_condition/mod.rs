@@ -69,12 +69,7 @@ fn name_clauses<'a>(
         distinct.len() <= MAX_NAMED,
         "it has too many clauses for a name each; build them from a list or group them",
     )?;
-    require(cx.sema.is_pure(condition), "a clause calls code that may have an effect")?;
-    let mut repeated = clauses.iter().duplicates_by(|clause| shape(clause));
-    require(
-        repeated.all(|it| cx.plan.is_repeatable(it)),
-        "two clauses that look alike are random",
-    )?;
+
     let line = cx.edit.line_to_hoist_above(condition)?;
 
     let labels = labels::of(cx, fix, &distinct)?;

@@ -1,5 +1,6 @@
 # expect: same
 # why: rdd.isEmpty parses every column and isEmpty parses none.
+# needs: classic
 import tempfile, os
 p = os.path.join(tempfile.mkdtemp(), "a.csv")
 open(p, "w").write("x,y\n")

@@ -1,5 +1,6 @@
 # expect: same
 # why: Exception in try else.
+# needs: classic
 from pyspark.sql import functions as F
 
 import contextlib

@@ -1,0 +1,109 @@
+//! The steps that a frame goes on to, in later statements, in helpers and in callers.
+//!
+//! A filter or a sort sees through `select`, `drop` and renames, so it can reach what a frame no
+//! longer shows. A fix that changes those hidden columns must know every such step.
+
+use ruff_python_ast::{Expr, Stmt};
+use rustc_hash::FxHashSet;
+
+use super::{Column, Plan, SparkCall};
+use crate::spark::{Kind, Work, frame};
+use crate::syntax::{Node, has_unpacking, id, last_word};
+
+/// Beyond this many, a frame counts as out of view.
+const MAX_FOLLOWED: usize = 500;
+
+impl<'a> Plan<'a> {
+    /// What the filters and sorts look for that can see behind a frame. `None` if some are out of view.
+    pub fn sought_after(&self, frame: &'a Expr) -> Option<Vec<Column>> {
+        let is_wall =
+            |work| matches!(work, Work::Join | Work::Union | Work::Group | Work::Aggregate);
+        let steps = self.steps_after(frame, |call| !is_wall(call.member.work))?;
+        let sought = steps.into_iter().flat_map(|call| match (call.method, call.member.work) {
+            (frame::REPARTITION | frame::REPARTITION_BY_RANGE, _) => {
+                call.arguments.args.iter().map(|key| self.item(key)).collect()
+            }
+            (_, Work::Filter | Work::Sort) => {
+                self.step(call).columns().into_iter().cloned().collect()
+            }
+            _ => Vec::new(),
+        });
+        Some(sought.collect())
+    }
+
+    /// The steps on a frame, and on the results of those that it `goes_through`.
+    pub fn steps_after(
+        &self,
+        frame: &'a Expr,
+        goes_through: impl Fn(SparkCall<'a>) -> bool,
+    ) -> Option<Vec<SparkCall<'a>>> {
+        let (mut steps, mut pending, mut seen) = (Vec::new(), vec![frame], FxHashSet::default());
+        while let Some(frame) = pending.pop() {
+            if !seen.insert(id(frame)) {
+                continue;
+            }
+            let taker = self.tree.parent_expr(frame).and_then(|outer| self.spark_call(outer));
+            match self.next_call(frame).or(taker) {
+                _ if seen.len() > MAX_FOLLOWED => return None,
+                Some(call) if call.method == frame::TRANSFORM => {
+                    pending.extend(self.parameter_reads(call.arguments.args.first()?, 0)?);
+                }
+                Some(call) => {
+                    steps.push(call);
+                    let is_frame = matches!(call.member.result, Kind::DataFrame | Kind::Grouped);
+                    pending.extend((is_frame && goes_through(call)).then_some(call.expr));
+                }
+                None => pending.extend(self.destinations(frame)?),
+            }
+        }
+        Some(steps)
+    }
+
+    /// The expressions that are the same frame next, where no step takes it.
+    fn destinations(&self, frame: &'a Expr) -> Option<Vec<&'a Expr>> {
+        let sema = self.sema;
+        match self.tree.parent(id(frame))? {
+            Node::Expr(outer @ (Expr::Attribute(_) | Expr::Subscript(_))) => match sema.kind(outer)
+            {
+                Kind::Helpers => Some(vec![outer]),
+                kind => (kind != Kind::DataFrame).then(Vec::new),
+            },
+            Node::Expr(outer @ Expr::If(_)) => Some(vec![outer]),
+            Node::Expr(Expr::Compare(_)) | Node::Stmt(Stmt::Expr(_) | Stmt::If(_)) => {
+                Some(Vec::new())
+            }
+            Node::Expr(outer @ Expr::Call(call)) => {
+                if sema.func(outer).is_some() {
+                    return Some(vec![outer]);
+                }
+                if frame::DISPLAY.is_spelled(last_word(&call.func))
+                    || sema.is_builtin(&call.func, "print")
+                {
+                    return Some(Vec::new());
+                }
+                let position = call.arguments.args.iter().position(|it| id(it) == id(frame));
+                self.parameter_reads(
+                    &call.func,
+                    position.filter(|_| !has_unpacking(&call.arguments))?,
+                )
+            }
+            Node::Stmt(Stmt::Return(_)) => {
+                let name = sema.callers_name(sema.enclosing_function(id(frame))?);
+                let calls =
+                    sema.mentions_of(name).into_iter().map(|it| Some(sema.call_through(it)?.0));
+                let calls: Vec<_> = calls.collect::<Option<_>>()?;
+                (!calls.is_empty() && !sema.neighbours.is_mentioned_by_users(name)).then_some(calls)
+            }
+            _ => sema.uses_of(frame),
+        }
+    }
+
+    fn parameter_reads(&self, callee: &'a Expr, position: usize) -> Option<Vec<&'a Expr>> {
+        let function = self.sema.settled_function(callee)?;
+        let parameter = function.parameters.iter_non_variadic_params().nth(position)?;
+        let scopes = &self.sema.scopes;
+        let symbol =
+            scopes.resolve(parameter.name(), scopes.scope_of(id(function.body.first()?)))?;
+        Some(symbol.reads.clone())
+    }
+}

@@ -10,6 +10,7 @@ mod proving;
 mod schemas;
 mod suppression;
 mod tidy;
+mod verdicts;
 
 use std::borrow::Cow;
 

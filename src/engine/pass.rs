@@ -1,19 +1,20 @@
 //! One pass: run the rules, and apply the fixes that fit together.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use ruff_python_ast::ModModule;
+use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
-use rustc_hash::FxHashMap;
+use ruff_text_size::Ranged;
 
 use super::changes::Changes;
 use super::guarantees::{Promise, keeps_comments, leaves_strings_whole};
 use super::suppression::Suppressions;
-use super::{Applied, Outcome, Task, proving};
+use super::verdicts::Verdicts;
+use super::{Applied, Outcome, Task};
 use crate::edit::{Attempt, Batch, Edit, Editor, Fix, Moves, require};
-use crate::proof::Goal;
-use crate::rules::{CUSTOM, Card, Enabled, Finding, Phase, Tier};
+
+use crate::rules::{Enabled, Finding, Phase, Tier};
 use crate::source::Program;
 use crate::syntax::Tree;
 
@@ -25,10 +26,8 @@ pub struct Pass<'a> {
     changes: Option<Changes>,
     /// Those of each round that has run, in the order in which their fixes are tried.
     findings: [OnceCell<Vec<Found<'a>>>; ROUNDS.len()],
-    verdicts: RefCell<Verdicts>,
+    pub verdicts: Verdicts,
 }
-
-type Verdicts = FxHashMap<(Vec<Edit>, Goal), Attempt<Vec<String>>>;
 
 pub struct Found<'a> {
     pub rule: &'a Enabled,
@@ -65,12 +64,23 @@ impl<'a> Pass<'a> {
             suppressions: Suppressions::of(editor.tree),
             changes,
             findings: Default::default(),
-            verdicts: RefCell::default(),
+            verdicts: Verdicts::default(),
         }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Found<'a>> {
         ROUNDS.into_iter().flat_map(|round| self.findings_of(round))
+    }
+
+    /// The findings of `rule` that start in a statement.
+    pub fn findings_in(&self, rule: &Enabled, stmt: &Stmt) -> impl Iterator<Item = &Found<'a>> {
+        let (all, phase) = (self.findings_of(self.task.round_of(rule)), rule.rule.card.phase);
+        let [first, end] = [stmt.start(), stmt.end()].map(|at| {
+            all.partition_point(|it| {
+                (it.rule.rule.card.phase, it.finding.range.start()) < (phase, at)
+            })
+        });
+        all[first..end].iter().filter(move |it| Arc::ptr_eq(&it.rule.rule, &rule.rule))
     }
 
     fn findings_of(&self, round: Round) -> &[Found<'a>] {
@@ -101,7 +111,7 @@ impl<'a> Pass<'a> {
         Some(found.fix.get_or_init(|| self.written(found)))
     }
 
-    fn written(&self, Found { rule, finding, .. }: &Found<'a>) -> Attempt<Fix> {
+    fn written(&self, found @ Found { rule, finding, .. }: &Found<'a>) -> Attempt<Fix> {
         let (card, tree) = (&rule.rule.card, self.editor.tree);
         let mut fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
         leaves_strings_whole(tree, &fix)?;
@@ -113,7 +123,7 @@ impl<'a> Pass<'a> {
         keeps_comments(tree, &fix)?;
         // A layout fix is shown equal by its syntax tree.
         if card.phase != Phase::Layout {
-            fix.risks.extend(self.assumptions(card, &fix)?);
+            fix.risks.extend(self.assumptions(found, &fix)?);
         }
         debug_assert!(
             card.tier().is_some_and(|best| best <= Tier::of(&fix)),
@@ -121,29 +131,6 @@ impl<'a> Pass<'a> {
             card.name
         );
         Ok(fix)
-    }
-
-    /// What the proof of a fix lacks. One that states its own risk may change results, and a team
-    /// vouches for those of its own codemods, so of these only the names are checked.
-    fn assumptions(&self, card: &Card, fix: &Fix) -> Attempt<Vec<String>> {
-        let goal = if fix.risks.is_empty() && card.category != CUSTOM {
-            Goal::Results
-        } else {
-            Goal::Names
-        };
-        match (self.prove(fix, goal), &card.risk) {
-            (Err(_), Some(risk)) if goal == Goal::Results => {
-                Ok([vec![risk.clone()], self.prove(fix, Goal::Names)?].concat())
-            }
-            (verdict, _) => verdict,
-        }
-    }
-
-    /// The findings of one statement often share a fix.
-    fn prove(&self, fix: &Fix, goal: Goal) -> Attempt<Vec<String>> {
-        let mut verdicts = self.verdicts.borrow_mut();
-        let verdict = verdicts.entry((fix.edits.clone(), goal));
-        verdict.or_insert_with(|| proving::prove(self.editor, &fix.edits, goal)).clone()
     }
 
     /// Applies the fixes of the first round that has any.
@@ -191,10 +178,7 @@ impl<'a> Pass<'a> {
         for fix in
             edits.into_iter().filter(|it| !self.suppressions.is_frozen(it.range)).map(Fix::from)
         {
-            let is_proved = || {
-                phase == Phase::Layout
-                    || self.prove(&fix, Goal::Results).is_ok_and(|it| it.is_empty())
-            };
+            let is_proved = || phase == Phase::Layout || self.is_proved(&fix.edits);
             if batch.has_room_for(&fix.edits)
                 && is_proved()
                 && (!one_by_one || self.is_sound(&fix, phase))

@@ -15,11 +15,12 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
     pub fn call(&mut self, expr: &'t Expr, call: &'t ExprCall) -> Term<'t> {
         let term = self.apply(expr, call);
         // With other arguments a callee still gives the same kind of value.
-        if term.head == Head::Call {
-            let first = *self.names.first_calls.borrow_mut().entry(term.args[0]).or_insert(term);
-            if self.side == Side::After && term.kind.get() == Kind::Unknown {
-                term.kind.set(first.kind.get());
+        match (&term.head, self.side) {
+            (Head::Call, Side::Before) => term.args[0].result.set(self.names.sema.kind(expr)),
+            (Head::Call, Side::After) if term.kind.get() == Kind::Unknown => {
+                term.kind.set(term.args[0].result.get())
             }
+            _ => {}
         }
         term
     }
@@ -28,29 +29,11 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         let callee = match &*call.func {
             Expr::Attribute(part) => {
                 let receiver = self.eval(&part.value);
-                let builds_column = || {
-                    self.terms
-                        .origin(receiver)
-                        .is_some_and(|it| self.terms.plan.column(it).is_column())
-                };
-                if receiver.kind.get() == Kind::Unknown
-                    && spark::member(Kind::Column, &part.attr).is_some()
-                    && builds_column()
-                {
-                    receiver.kind.set(Kind::Column);
-                }
-                let on = receiver.kind.get();
-                if let Some(member) =
-                    spark::member(on, &part.attr).filter(|it| on.is_spark() && !it.is_property)
-                {
+                if let Some(member) = self.member(receiver, &part.attr) {
                     return self.method(member, receiver, &call.arguments);
                 }
-                match receiver.head {
-                    Head::Import(_) if on != Kind::Module || part.attr.as_str() == "reduce" => {
-                        self.attribute(receiver, &part.attr)
-                    }
-                    _ => self.terms.make(Head::Attribute(&part.attr), [receiver]),
-                }
+                let known = self.module_member(receiver, &part.attr);
+                known.unwrap_or_else(|| self.terms.make(Head::Attribute(&part.attr), [receiver]))
             }
             other => self.eval(other),
         };
@@ -66,27 +49,45 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
                 return result;
             }
         }
-        let args = [vec![callee], self.arguments(&Signature(&[]), &call.arguments)].concat();
-        let mut pure = self.names.pure_callees.borrow_mut();
+        self.other_call(expr, callee, &call.arguments)
+    }
+
+    /// The method of Spark's that `receiver.name(...)` calls.
+    fn member(&self, receiver: Term<'t>, name: &str) -> Option<&'static Member> {
+        let builds_column = |expr| self.terms.plan.column(expr).is_column();
+        if receiver.kind.get() == Kind::Unknown
+            && spark::member(Kind::Column, name).is_some()
+            && self.terms.origin(receiver).is_some_and(builds_column)
+        {
+            receiver.kind.set(Kind::Column);
+        }
+        spark::member(receiver.kind.get(), name).filter(|it| it.on.is_spark() && !it.is_property)
+    }
+
+    /// It is an effect unless the old code shows that its callee has none.
+    fn other_call(
+        &mut self,
+        expr: &'t Expr,
+        callee: Term<'t>,
+        arguments: &'t Arguments,
+    ) -> Term<'t> {
+        let args = [vec![callee], self.arguments(&Signature(&[]), arguments)].concat();
         if self.side == Side::Before && self.names.sema.is_pure_call(self.terms.old(id(expr))) {
-            pure.insert(callee);
+            callee.is_pure_callee.set(true);
         }
-        let is_on_own_dict =
-            matches!(callee.head, Head::Attribute("items" | "get")) && is_dict(callee.args[0]);
-        if is_on_own_dict && self.side == Side::After && !pure.contains(callee) {
-            let term = self.terms.make(Head::Call, args);
-            term.kind.set(term.args.get(2).map_or(Kind::Unknown, |_| Kind::Column));
-            return term;
+        if callee.is_pure_callee.get() {
+            let is_timeless = matches!(callee.kind.get(), Kind::Udf | Kind::Types | Kind::Window);
+            let moment = if is_timeless { TIMELESS } else { self.now };
+            return self.attempt(self.terms.make_at(Head::Call, args, moment));
         }
-        if !pure.contains(callee) {
-            return self.effect(Head::Call, args);
+        // The new code may look into a dict of Columns that it has built.
+        match callee.head {
+            Head::Attribute(name @ ("items" | "get")) if is_dict(callee.args[0]) => {
+                callee.result.set(if name == "get" { Kind::Column } else { Kind::Collection });
+                self.terms.make(Head::Call, args)
+            }
+            _ => self.effect(Head::Call, args),
         }
-        let is_timeless = matches!(callee.kind.get(), Kind::Udf | Kind::Types | Kind::Window);
-        self.attempt(self.terms.make_at(
-            Head::Call,
-            args,
-            if is_timeless { TIMELESS } else { self.now },
-        ))
     }
 
     fn method(
@@ -105,6 +106,7 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
                 self.run.transforms.push(call);
                 return call;
             }
+            // It unpacks a list that it is given.
             (column::ISIN, [list]) if list.head == Head::List => {
                 args = [&[receiver], &list.args[..]].concat()
             }
@@ -136,10 +138,8 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
                 && !self.terms.plan.is_repeatable(self.terms.old(id(expr)));
         let term = self.build_with_spark(Head::Function(function.id, function.name), args, false);
         // Each call of `rand` draws a seed of its own.
-        if is_random {
-            self.names.random.borrow_mut().insert(term);
-        }
-        if !self.names.random.borrow().contains(term) {
+        term.is_random.update(|it| it || is_random);
+        if !term.is_random.get() {
             return term;
         }
         let draws = self.draws.entry(term).or_default();
@@ -160,7 +160,7 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         let takes_list = |at: usize| {
             term.parameter(at).is_some_and(|it| it.repeats)
                 && !is_built(term.args[at])
-                && self.may_be_list(term.args[at])
+                && term.args[at].kind.get() != Kind::Plain
         };
         let is_timeless = !is_stateful && !(0..term.args.len()).any(takes_list);
         if !is_stateful {
@@ -175,10 +175,6 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         } else {
             self.terms.make_at(term.head.clone(), &term.args[..], self.now)
         })
-    }
-
-    fn may_be_list(&self, term: Term<'t>) -> bool {
-        term.kind.get() != Kind::Plain
     }
 
     /// Evaluates them as they are written, and gives them in the order of the parameters.

@@ -3,15 +3,12 @@
 use std::mem::discriminant;
 
 use ruff_python_ast::comparable::{ComparableExpr, ComparableNumber};
-use ruff_python_ast::{
-    self as ast, BoolOp, Comprehension, Expr, InterpolatedStringElement, Number,
-};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Number};
 
 use super::machine::{Machine, Place, Side};
 use super::statements::{is_dict, parameter_list};
 use super::term::{Head, TIMELESS, Term};
-use crate::python::{Value, generators};
+use crate::python::Value;
 use crate::spark::{self, Kind};
 use crate::syntax::{NodeId, id};
 
@@ -110,25 +107,26 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
     }
 
     /// The operands of `and` or `or`, each of which runs only if those before it let it.
-    fn in_turn(&mut self, op: BoolOp, operands: &'t [Expr]) -> Vec<Term<'t>> {
+    pub fn in_turn(&mut self, op: BoolOp, operands: &'t [Expr]) -> Vec<Term<'t>> {
         let Some((first, rest)) = operands.split_first() else { return Vec::new() };
         let first = self.eval(first);
         let goes_on = if op == BoolOp::And { first } else { self.terms.not(first) };
         [vec![first], self.under(goes_on, |this| this.in_turn(op, rest))].concat()
     }
 
-    pub fn attribute(&mut self, owner: Term<'t>, name: &'t str) -> Term<'t> {
-        match &owner.head {
-            Head::Import(path) if spark::is_pyspark(path) || path == "functools" => {
-                self.terms.make(Head::Import(format!("{path}.{name}")), [])
-            }
-            _ => {
-                self.starters += usize::from(
-                    !owner.kind.get().is_spark() && self.names.sema.may_start_session(name),
-                );
-                self.part(Head::Attribute(name), vec![owner])
-            }
-        }
+    /// A name of a module that nothing changes.
+    pub fn module_member(&self, module: Term<'t>, name: &str) -> Option<Term<'t>> {
+        let Head::Import(path) = &module.head else { return None };
+        (spark::is_pyspark(path) || path == "functools")
+            .then(|| self.terms.make(Head::Import(format!("{path}.{name}")), []))
+    }
+
+    fn attribute(&mut self, owner: Term<'t>, name: &'t str) -> Term<'t> {
+        self.module_member(owner, name).unwrap_or_else(|| {
+            let may_start = !owner.kind.get().is_spark() && self.names.sema.may_start_session(name);
+            self.starters += usize::from(may_start);
+            self.part(Head::Attribute(name), vec![owner])
+        })
     }
 
     /// An attribute or an item. Spark's own objects never change.
@@ -161,70 +159,6 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         }
     }
 
-    fn comprehension(&mut self, expr: &'t Expr) -> Term<'t> {
-        let (terms, (locals, turn)) = (self.terms, (self.locals.len(), self.turn));
-        let empty = terms.make(if expr.is_dict_comp_expr() { Head::Dict } else { Head::List }, []);
-        let whole = self.gather(expr, generators(expr), empty);
-        self.locals.truncate(locals);
-        self.turn = turn;
-        if matches!(expr, Expr::ListComp(_) | Expr::DictComp(_)) {
-            whole
-        } else {
-            terms.other(discriminant(expr), [whole])
-        }
-    }
-
-    /// Adds to `whole` what the remaining clauses of a comprehension give.
-    fn gather(
-        &mut self,
-        expr: &'t Expr,
-        clauses: &'t [Comprehension],
-        mut whole: Term<'t>,
-    ) -> Term<'t> {
-        let Some((clause, rest)) = clauses.split_first() else {
-            let first = generators(expr)[0].start();
-            let tree = self.code.tree;
-            let parts = tree
-                .children(id(expr))
-                .filter_map(|it| it.expr())
-                .take_while(|it| it.end() <= first);
-            let parts: Vec<_> =
-                std::iter::once(whole).chain(parts.map(|part| self.eval(part))).collect();
-            return self
-                .terms
-                .make(if expr.is_dict_comp_expr() { Head::Put } else { Head::Append }, parts);
-        };
-        let (iterable, outer, locals) = (self.eval(&clause.iter), self.turn, self.locals.len());
-        for pass in self.passes(iterable) {
-            let add = |this: &mut Self| {
-                this.enter(expr.range(), &pass, |env, old, value| {
-                    env.assign(old(id(&clause.target)), value)
-                });
-                this.bind_local(&clause.target, pass.item);
-                let tests = this.in_turn(BoolOp::And, &clause.ifs);
-                this.choose(
-                    this.terms.all(&tests),
-                    |this| this.gather(expr, rest, whole),
-                    |_| whole,
-                )
-            };
-            whole = self.choose(self.terms.all(&pass.tests), add, |_| whole);
-            self.locals.truncate(locals);
-            self.turn = outer;
-        }
-        whole
-    }
-
-    fn bind_local(&mut self, target: &'t Expr, value: Term<'t>) {
-        match target {
-            Expr::Name(name) => self.locals.push((&name.id, value)),
-            _ => self
-                .unpack(target, value)
-                .into_iter()
-                .for_each(|(part, value)| self.bind_local(part, value)),
-        }
-    }
-
     fn lambda(&mut self, expr: &'t Expr, lambda: &'t ast::ExprLambda) -> Term<'t> {
         let (terms, locals) = (self.terms, self.locals.len());
         let parameters = || lambda.parameters.iter().flat_map(|it| it.iter());
@@ -244,39 +178,6 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         let body = self.deferred(&lambda.body, nesting);
         self.locals.truncate(locals);
         terms.other(lambda.parameters.as_deref().map(parameter_list), [defaults, body].concat())
-    }
-
-    /// `functools.reduce` with a lambda, which is a loop.
-    pub fn reduce(
-        &mut self,
-        range: TextRange,
-        step: &'t Expr,
-        items: &'t Expr,
-        first: &'t Expr,
-    ) -> Option<Term<'t>> {
-        let lambda = step.as_lambda_expr()?;
-        let [result, item] = &lambda.parameters.as_ref().filter(|it| it.len() == 2)?.args[..]
-        else {
-            return None;
-        };
-        let (iterable, outer, locals) = (self.eval(items), self.turn, self.locals.len());
-        let mut whole = self.eval(first);
-        for pass in self.passes(iterable) {
-            let add = |this: &mut Self| {
-                this.enter(range, &pass, |env, old, value| {
-                    let own = old(id(step)).as_lambda_expr().and_then(|it| it.parameters.as_ref());
-                    own.into_iter()
-                        .for_each(|it| env.pass(id(step), it.args[1].name(), value.clone()));
-                });
-                this.locals
-                    .extend([(result.name().as_str(), whole), (item.name().as_str(), pass.item)]);
-                this.eval(&lambda.body)
-            };
-            whole = self.choose(self.terms.all(&pass.tests), add, |_| whole);
-            self.locals.truncate(locals);
-            self.turn = outer;
-        }
-        Some(whole)
     }
 }
 

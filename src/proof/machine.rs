@@ -1,7 +1,6 @@
 //! Runs one side of a region on paper.
 //!
-//! Both branches of an `if` are run, and their results joined in a choice. A loop is run over its real
-//! items where the source shows them, and otherwise over two unknown ones, each of which may be absent.
+//! Both branches of an `if` are run, and their results are joined in a choice.
 
 use ruff_python_ast::{Expr, Stmt};
 
@@ -9,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::names::{Names, Variable};
 use super::regions::{Code, Region, Spot};
-use super::term::{Head, Moment, Term, Terms, Turn};
+use super::term::{Head, Moment, Term, Turn};
+use super::terms::Terms;
 use crate::python::{ScopeKind, Value};
 use crate::spark::Kind;
 use crate::syntax::id;

@@ -9,13 +9,18 @@ mod compare;
 mod exposure;
 mod expressions;
 mod laws;
+mod links;
+mod loops;
 mod machine;
+mod meaning;
 mod names;
+mod readers;
 mod regions;
 mod role;
 mod runs;
 mod statements;
 mod term;
+mod terms;
 
 use typed_arena::Arena;
 
@@ -27,7 +32,7 @@ use crate::project::Surroundings;
 use compare::Comparison;
 use machine::{Machine, Side};
 use names::Names;
-use term::Terms;
+use terms::Terms;
 
 /// How much is to be shown.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,7 +2,8 @@
 
 use ruff_python_ast::Operator;
 
-use super::term::{Head, Term, Terms};
+use super::term::{Head, Term};
+use super::terms::Terms;
 use crate::spark::{Accepts, Class, Kind, Method, Work, column, frame, func};
 
 /// By default nothing: the value may be put to any use.

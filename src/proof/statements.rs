@@ -4,26 +4,14 @@ use std::mem::discriminant;
 
 use ruff_python_ast::comparable::{ComparablePattern, ComparableStmt};
 use ruff_python_ast::{self as ast, ExceptHandler, Expr, Stmt};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
 
 use super::machine::{Machine, Place, Side};
 use super::names::imported;
 use super::regions::{body, namesake};
 use super::term::{Head, Term};
-use crate::python::{Env, Origin, Unknown, Value};
-use crate::syntax::{MethodCall, id, last_word, span};
-
-/// A longer list is treated as unknown.
-const MAX_TURNS: usize = 2000;
-
-/// One turn of a loop.
-pub struct Pass<'t> {
-    /// The tests under which there is such a turn.
-    pub tests: Vec<Term<'t>>,
-    pub item: Term<'t>,
-    /// The item as the plan knows it.
-    pub value: Value,
-}
+use crate::python::{Origin, Value};
+use crate::syntax::{id, last_word, span};
 
 impl<'t, 'a: 't> Machine<'_, 't, 'a> {
     pub fn block(&mut self, block: &'t [Stmt]) {
@@ -252,81 +240,6 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         };
         let part = |at| self.terms.part(value, at, targets.len());
         targets.iter().enumerate().map(|(at, target)| (*target, part(at))).collect()
-    }
-
-    pub fn passes(&self, iterable: Term<'t>) -> Vec<Pass<'t>> {
-        let terms = self.terms;
-        if let Some([view]) = iterable.operands(&Head::Call)
-            && let Some(entries) =
-                view.operands(&Head::Attribute("items")).and_then(|[dict]| terms.entries(dict))
-            && terms.origin(iterable).is_none()
-        {
-            let pass = |link: super::term::Link<'t>| Pass {
-                tests: link.tests,
-                item: terms.other("pair", &link.term.args[1..]),
-                value: Value::None,
-            };
-            return entries.into_iter().map(pass).collect();
-        }
-        let item = |turn| terms.make(Head::Item(turn), [iterable]);
-        let known = self.rewrites_loop().then(|| terms.value(iterable)?.into_items()).flatten();
-        match known.filter(|items| items.len() <= MAX_TURNS) {
-            Some(items) => items
-                .into_iter()
-                .enumerate()
-                .map(|(turn, value)| Pass { tests: Vec::new(), item: item(turn), value })
-                .collect(),
-            None => Vec::from([0, 1].map(|turn| Pass {
-                tests: vec![terms.make(Head::HasItem(turn), [iterable])],
-                item: item(turn),
-                value: Unknown::Item(item(turn).serial).into(),
-            })),
-        }
-    }
-
-    /// Real items matter only where a loop becomes something else.
-    fn rewrites_loop(&self) -> bool {
-        let tree = self.names.sema.tree;
-        let is_fold = |expr: &Expr| {
-            expr.as_call_expr().is_some_and(|call| {
-                last_word(&call.func) == "reduce"
-                    && MethodCall::of(expr).is_none_or(|it| it.receiver.is_name_expr())
-            })
-        };
-        self.region.old().iter().any(|stmt| stmt.is_for_stmt() || tree.exprs_in(stmt).any(is_fold))
-    }
-
-    /// Tells the plan what the variables of a loop over `range` hold on this pass.
-    pub fn enter(
-        &mut self,
-        range: TextRange,
-        pass: &Pass<'t>,
-        bind: impl FnOnce(&mut Env<'a>, &dyn Fn(usize) -> &'a Expr, Value),
-    ) {
-        if self.side == Side::Before {
-            let mut env = self.terms.turn(self.turn).nested(range, self.terms.next_turn());
-            bind(&mut env, &|node| self.terms.old(node), pass.value.clone());
-            self.turn = self.terms.add_turn(env);
-        }
-    }
-
-    fn repeat(
-        &mut self,
-        passes: Vec<Pass<'t>>,
-        orelse: &'t [Stmt],
-        mut body: impl FnMut(&mut Self, &Pass<'t>),
-    ) {
-        let (terms, no, outer) = (self.terms, self.terms.literal(Value::Bool(false)), self.turn);
-        for pass in &passes {
-            self.when(terms.not(self.state.stops), |this| {
-                (this.state.skips, this.state.stops) = (no, no);
-                this.when(terms.all(&pass.tests), |this| body(this, pass));
-            });
-            self.turn = outer;
-        }
-        let is_finished = terms.not(self.state.stops);
-        (self.state.skips, self.state.stops) = (no, no);
-        self.when(is_finished, |this| this.block(orelse));
     }
 }
 

@@ -3,40 +3,50 @@
 //! Inference lets one use speak for a whole variable, which suits a finding. A fix needs more: the
 //! value was made by Spark, or is used as only Spark's can be on each path that passes this spot.
 
-use ruff_python_ast::{Expr, Stmt};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 use rustc_hash::FxHashSet;
 
 use super::sources::Source;
-use super::{Origin, Semantics, narrowing};
+use super::{Export, Semantics, narrowing};
 use crate::spark::{self, Kind, Work, frame};
-use crate::syntax::{MethodCall, Node, NodeId, id, is_store, last_word, same, span};
+use crate::syntax::{MethodCall, NodeId, id, last_word};
 
 /// How many values one question may visit.
-const MAX_VISITS: usize = 400;
+const MAX_VISITS: usize = 1000;
 
 struct Search<'s, 'a> {
     sema: &'s Semantics<'a>,
     allows_none: bool,
     /// Nothing in view copies Spark's API, so a method's name is evidence.
     trusts_names: bool,
-    /// The values whose origin, and whose use, has been looked at.
+    /// The values whose origin is being looked at, or was found to be Spark.
     traced: FxHashSet<NodeId>,
-    followed: FxHashSet<NodeId>,
+    /// The joins whose other side has been asked about.
+    joins: FxHashSet<NodeId>,
+    visits: usize,
 }
 
 impl<'a> Semantics<'a> {
     /// `allows_none` suits a receiver, where `None` raises whatever is called on it.
     pub fn is_surely_frame(&self, expr: &'a Expr, allows_none: bool) -> bool {
-        let (traced, followed) = Default::default();
+        let (traced, joins, visits) = Default::default();
         let trusts_names = !self.has_imitation();
-        Search { sema: self, allows_none, trusts_names, traced, followed }.is_frame(expr)
+        let mut search = Search { sema: self, allows_none, trusts_names, traced, joins, visits };
+        let is_frame = search.is_frame(expr);
+        // If no value failed, then none was taken on trust in vain.
+        let others = search.traced.iter().filter(|_| search.traced.len() == search.visits);
+        let known = others.map(|node| (*node, true)).chain([(id(expr), is_frame)]);
+        self.memo
+            .sure_frames
+            .borrow_mut()
+            .extend(known.map(|(node, is_frame)| ((node, allows_none), is_frame)));
+        is_frame
     }
 
     /// Whether this file, or one that it works with, has a wrapper class or a library such as sqlframe.
     fn has_imitation(&self) -> bool {
         *self.memo.has_imitation.get_or_init(|| {
-            let is_wrapper = |function: &ruff_python_ast::StmtFunctionDef| {
+            let is_wrapper = |function: &StmtFunctionDef| {
                 frame::WITH_COLUMN.is_spelled(&function.name) && self.is_in_class_body(id(function))
             };
             self.functions().any(is_wrapper)
@@ -44,85 +54,98 @@ impl<'a> Semantics<'a> {
                 || self.neighbours.has_imitation()
         })
     }
-
-    /// Whether `other` runs on every path through `spot`, before it or after it.
-    fn runs_with(&self, other: &'a Expr, spot: &'a Expr) -> bool {
-        let tree = self.tree;
-        let mut around = tree.ancestors(id(other)).map_while(Node::expr);
-        let is_optional = around.any(|outer| {
-            matches!(outer, Expr::If(_) | Expr::BoolOp(_) | Expr::Lambda(_))
-                || !super::generators(outer).is_empty()
-        });
-        let is_exit = |node: Node| {
-            use Stmt::{Break, Continue, Return};
-            matches!(node.stmt(), Some(Return(_) | Break(_) | Continue(_)))
-        };
-        let (own, from) = (tree.statement(id(other)), tree.statement(id(spot)).start());
-        !is_optional
-            && self.scopes.running_scope(id(other)) == self.scopes.running_scope(id(spot))
-            && span(tree.block(own).0).contains_range(spot.range())
-            && (own.start() <= from
-                || !tree.nodes_in(TextRange::new(from, own.start())).any(is_exit))
-    }
 }
 
 impl<'a> Search<'_, 'a> {
     fn is_frame(&mut self, expr: &'a Expr) -> bool {
-        if self.trusts_names && self.is_used_as_frame(expr) {
-            return true;
+        let sema = self.sema;
+        if let Some(known) = sema.memo.sure_frames.borrow().get(&(id(expr), self.allows_none)) {
+            return *known;
         }
         // A value that a loop makes from itself is whatever it started as.
-        if !self.traced.insert(id(expr)) {
+        if self.trusts_names && sema.is_used_as_frame(expr) || !self.traced.insert(id(expr)) {
             return true;
         }
-        let is_made = self.traced.len() < MAX_VISITS && self.is_made_by_spark(expr);
-        if !is_made {
+        self.visits += 1;
+        let is_frame = self.visits < MAX_VISITS
+            && (self.is_made_by_spark(expr) || self.trusts_names && self.is_shown_by_a_twin(expr));
+        if !is_frame {
             self.traced.remove(&id(expr));
         }
-        is_made
+        is_frame
     }
 
     fn is_made_by_spark(&mut self, expr: &'a Expr) -> bool {
         let sema = self.sema;
+        let is_part_of_frame = |whole| sema.kind(whole) == Kind::DataFrame;
         match expr {
             Expr::NoneLiteral(_) => self.allows_none,
             Expr::If(choice) => self.is_frame(&choice.body) && self.is_frame(&choice.orelse),
             _ if !sema.kind(expr).is_spark() => false,
-            Expr::Call(call) => match MethodCall::of(expr) {
-                Some(method) if sema.member_called(method).is_some() => {
-                    matches!(
-                        sema.kind(method.receiver),
-                        Kind::Session | Kind::Reader | Kind::StreamReader | Kind::Pipelines
-                    ) || self.is_frame(method.receiver)
-                }
-                _ => self.returns_frame(&call.func),
+            Expr::Call(call) => match MethodCall::of(expr)
+                .and_then(|it| Some((it.receiver, sema.member_called(it)?)))
+            {
+                Some((_, member)) if member.work == Work::Read => true,
+                Some((receiver, _)) => self.is_frame(receiver),
+                None => self.returns_frame(&call.func),
             },
-            Expr::Attribute(part) if sema.kind(&part.value) == Kind::DataFrame => {
-                self.is_frame(&part.value)
-            }
-            Expr::Subscript(item) if sema.kind(&item.value) == Kind::DataFrame => {
-                self.is_frame(&item.value)
-            }
+            Expr::Attribute(part) if is_part_of_frame(&part.value) => self.is_frame(&part.value),
+            Expr::Subscript(item) if is_part_of_frame(&item.value) => self.is_frame(&item.value),
             Expr::Name(_) | Expr::Attribute(_) => {
                 let sources = sema.sources(expr);
-                narrowing::is_tested(sema, expr)
-                    || self.trusts_names
-                        && self.twins(expr).into_iter().any(|it| self.is_used_as_frame(it))
-                    || !sources.is_empty() && sources.into_iter().all(|it| self.gives_frame(it))
+                !sources.is_empty() && sources.into_iter().all(|it| self.gives_frame(it))
+                    || narrowing::is_tested(sema, expr)
                     || self.exported(expr).is_some_and(|it| it.kind == Kind::DataFrame)
             }
             _ => false,
         }
     }
 
-    fn exported(&self, expr: &Expr) -> Option<&super::Export> {
+    /// Whether this use of the value, or another on the same paths, shows it to be Spark's.
+    fn is_shown_by_a_twin(&mut self, expr: &'a Expr) -> bool {
+        let twins = if last_word(expr).is_empty() { vec![expr] } else { self.sema.twins(expr) };
+        twins.iter().any(|it| self.sema.is_used_as_frame(it))
+            || twins.into_iter().any(|it| self.is_joined_with_frame(it))
+    }
+
+    /// A Spark frame joins only with another.
+    fn is_joined_with_frame(&mut self, expr: &'a Expr) -> bool {
+        let sema = self.sema;
+        let is_join = |call: &MethodCall| {
+            sema.member_called(*call).is_some_and(|it| matches!(it.work, Work::Join | Work::Union))
+        };
+        let taker = sema.tree.parent_expr(expr).and_then(MethodCall::of).filter(is_join);
+        let later =
+            std::iter::successors(sema.tree.call_on(expr), |call| sema.tree.call_on(call.expr));
+        let later = later
+            .take_while(|call| sema.member_called(*call).is_some_and(|it| it.work != Work::Custom));
+        let others = later
+            .filter(is_join)
+            .filter_map(|call| Some((call.expr, call.arguments.args.first()?)));
+        taker.map(|call| (call.expr, call.receiver)).into_iter().chain(others).any(
+            |(join, side)| {
+                // What is still being traced proves nothing of the other side.
+                let traced = std::mem::take(&mut self.traced);
+                let is_frame = self.joins.insert(id(join)) && self.is_frame(side);
+                self.traced = traced;
+                is_frame
+            },
+        )
+    }
+
+    fn exported(&self, expr: &Expr) -> Option<&Export> {
         self.sema.neighbours.export(&self.sema.scopes.sole_import(expr)?)
     }
 
     fn gives_frame(&mut self, source: Source<'a>) -> bool {
         match source {
             Source::Value(value) => {
-                let declared = self.sema.tree.statement(id(value)).as_ann_assign_stmt();
+                let declared = self
+                    .sema
+                    .tree
+                    .parent(id(value))
+                    .and_then(|it| it.stmt())
+                    .and_then(Stmt::as_ann_assign_stmt);
                 declared.is_some_and(|it| self.declares_frame(&it.annotation))
                     || self.is_frame(value)
             }
@@ -149,121 +172,20 @@ impl<'a> Search<'_, 'a> {
 
     fn returns_frame(&mut self, callee: &'a Expr) -> bool {
         let sema = self.sema;
-        let is_method = |name: &str| last_word(callee) == name && callee.is_attribute_expr();
-        let own = sema.function_defined_as(callee);
-        match own.or_else(|| sema.functions().find(|it| is_method(&it.name))) {
-            Some(function)
-                if function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
-                    && self.allows_none =>
-            {
-                true
-            }
-            Some(function) => {
-                let results = sema.results_of(function);
-                (self.allows_none || sema.always_returns(function))
-                    && !results.is_empty()
-                    && results.into_iter().all(|it| self.is_frame(it))
-            }
-            None => {
-                self.allows_none
-                    && (sema.kind(callee) == Kind::Function
-                        || spark::converts_to_spark(last_word(callee))
-                        || self.exported(callee).is_some_and(|it| it.returns == Kind::DataFrame))
-            }
-        }
-    }
-
-    /// The other reads of the same value that run whenever this one does.
-    fn twins(&self, read: &'a Expr) -> Vec<&'a Expr> {
-        let sema = self.sema;
-        let mentions = match sema.scopes.symbol(read) {
-            Some(symbol) => &symbol.reads[..],
-            None if read.is_name_expr() => sema.unbound_named(last_word(read)),
-            None => sema.attributes_named(last_word(read)),
+        let method = || {
+            sema.functions()
+                .find(|it| callee.is_attribute_expr() && it.name.as_str() == last_word(callee))
         };
-        let stores: Vec<_> = match sema.scopes.symbol(read) {
-            Some(symbol) => sema.scopes.bindings_of(symbol).map(|it| it.at).collect(),
-            None => {
-                let stores = mentions.iter().filter(|it| is_store(it));
-                stores.map(|it| sema.tree.statement(id(*it)).end()).collect()
-            }
+        let Some(function) = sema.function_defined_as(callee).or_else(method) else {
+            return self.allows_none
+                && (sema.kind(callee) == Kind::Function
+                    || spark::converts_to_spark(last_word(callee))
+                    || self.exported(callee).is_some_and(|it| it.returns == Kind::DataFrame));
         };
-        let version = |it: &Expr| stores.partition_point(|at| *at <= it.start());
-        let first = mentions.partition_point(|it| version(it) < version(read));
-        let alike = mentions[first..].iter().take_while(|it| version(it) == version(read));
-        let twins = alike.take(MAX_VISITS).filter(|it| same(it, read) && sema.runs_with(it, read));
-        twins.copied().collect()
-    }
-
-    /// Whether what is done with a value would fail for any other library's frame.
-    fn is_used_as_frame(&mut self, expr: &'a Expr) -> bool {
-        if !self.followed.insert(id(expr)) || self.followed.len() > MAX_VISITS {
-            return false;
-        }
-        let is_used = self.has_telling_use(expr);
-        if is_used {
-            self.followed.remove(&id(expr));
-        }
-        is_used
-    }
-
-    fn has_telling_use(&mut self, expr: &'a Expr) -> bool {
-        let (sema, tree) = (self.sema, self.sema.tree);
-        match tree.parent(id(expr)) {
-            Some(Node::Expr(outer @ Expr::Attribute(part))) => {
-                let Some(member) = spark::member(sema.kind(expr), &part.attr) else { return false };
-                let call = tree.call_on(expr);
-                let takes_column = |call: MethodCall<'a>| {
-                    let mut given =
-                        call.arguments.iter_source_order().flat_map(|it| tree.exprs_in(it.value()));
-                    member.work != Work::Custom
-                        && given.any(|part| {
-                            sema.kind(part) == Kind::Function
-                                || MethodCall::of(part)
-                                    .and_then(|it| sema.member_called(it))
-                                    .is_some_and(|it| it.on == Kind::Column && it.is_spark_only)
-                        })
-                };
-                let takes_frame = |call: MethodCall<'a>| {
-                    call.arguments
-                        .args
-                        .first()
-                        .filter(|_| matches!(member.work, Work::Join | Work::Union))
-                };
-                let goes_on = member.result.is_spark() && member.work != Work::Custom;
-                member.is_spark_only
-                    || call.is_some_and(takes_column)
-                    || goes_on && self.is_used_as_frame(call.map_or(outer, |it| it.expr))
-                    || call.and_then(takes_frame).is_some_and(|other| self.is_other_side(other))
-            }
-            Some(Node::Expr(outer)) => MethodCall::of(outer).is_some_and(|call| {
-                let member = sema.member_called(call);
-                member.is_some_and(|it| matches!(it.work, Work::Join | Work::Union))
-                    && self.is_other_side(call.receiver)
-            }),
-            Some(Node::Stmt(Stmt::Assign(assign))) => {
-                let symbol = sema.scopes.symbol(&assign.targets[0]);
-                let reads = symbol.map_or(&[][..], |it| &it.reads);
-                let next = symbol.and_then(|it| {
-                    sema.scopes.bindings_of(it).find(|it| {
-                        it.at > assign.end() && !matches!(it.origin, Origin::Parameter(_))
-                    })
-                });
-                let first = reads.partition_point(|it| it.start() < assign.end());
-                let mut uses = reads[first..]
-                    .iter()
-                    .take_while(|it| next.is_none_or(|next| it.start() < next.at));
-                uses.any(|read| sema.runs_with(read, expr) && self.is_used_as_frame(read))
-            }
-            _ => false,
-        }
-    }
-
-    /// A Spark frame joins only with another. A side that is being traced proves nothing.
-    fn is_other_side(&mut self, side: &'a Expr) -> bool {
-        let traced = std::mem::take(&mut self.traced);
-        let is_frame = self.is_frame(side);
-        self.traced = traced;
-        is_frame
+        let results = sema.results_of(function);
+        self.allows_none && function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
+            || (self.allows_none || sema.always_returns(function))
+                && !results.is_empty()
+                && results.into_iter().all(|it| self.is_frame(it))
     }
 }

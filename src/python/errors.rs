@@ -1,12 +1,13 @@
 //! Which errors the program catches and then goes on.
 
-use ruff_python_ast::{ExceptHandler, Expr, Stmt};
+use itertools::Itertools;
+use ruff_python_ast::{ExceptHandler, Expr, NodeKind, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
 
 use super::Semantics;
 use crate::spark::MISSING_COLUMN_ERRORS;
-use crate::syntax::{Node, NodeId, id, span, suites};
+use crate::syntax::{Node, NodeId, id, last_word, span, suites};
 
 impl<'a> Semantics<'a> {
     /// The outermost code around `node` whose errors the same function may catch, and then go on.
@@ -29,30 +30,37 @@ impl<'a> Semantics<'a> {
         let is_here = self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, true));
         is_here
             || self.enclosing_function(node).is_some_and(|function| {
-                let known = self.memo.caught.borrow().get(&id(function)).copied();
-                known.unwrap_or_else(|| {
-                    let is_caught = self.is_caught_by_caller(self.callers_name(function));
-                    self.memo.caught.borrow_mut().insert(id(function), is_caught);
-                    is_caught
-                })
+                self.tried_functions().contains(self.callers_name(function))
             })
     }
 
-    fn is_caught_by_caller(&self, name: &'a str) -> bool {
-        let (mut pending, mut seen) = (vec![name], FxHashSet::from_iter([name]));
-        while let Some(name) = pending.pop() {
-            for mention in self.mentions_of(name) {
-                if self
-                    .blocks_around(id(mention))
-                    .any(|(stmt, body)| self.is_tried(stmt, body, false))
-                {
-                    return true;
-                }
-                let caller = self.enclosing_function(id(mention)).map(|it| self.callers_name(it));
-                pending.extend(caller.filter(|it| seen.insert(it)));
+    /// The functions that such a handler runs, directly or not, by their names.
+    fn tried_functions(&self) -> &FxHashSet<&'a str> {
+        self.memo.tried_functions.get_or_init(|| {
+            let functions =
+                self.functions().into_group_map_by(|function| self.callers_name(function));
+            let guards = [NodeKind::StmtTry, NodeKind::StmtWith]
+                .into_iter()
+                .flat_map(|kind| self.tree.nodes_of(kind))
+                .filter_map(Node::stmt);
+            let bodies = guards.filter_map(|stmt| {
+                suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), false))
+            });
+            let names_in = |body: &'a [Stmt]| {
+                body.iter().flat_map(|stmt| self.tree.exprs_in(stmt)).map(last_word)
+            };
+            let from_afar =
+                functions.keys().copied().filter(|name| self.neighbours.may_catch_in(name));
+            let (mut pending, mut tried) =
+                (bodies.flat_map(names_in).chain(from_afar).collect_vec(), FxHashSet::default());
+            while let Some(name) = pending.pop() {
+                let called = functions.get(name).filter(|_| tried.insert(name));
+                pending.extend(
+                    called.into_iter().flatten().flat_map(|function| names_in(&function.body)),
+                );
             }
-        }
-        seen.iter().any(|name| self.neighbours.may_catch_in(name))
+            tried
+        })
     }
 
     /// Whether `stmt` handles that error in `body`. From afar, a handler that names no such error

@@ -20,6 +20,7 @@ mod origins;
 mod purity;
 mod scopes;
 mod sources;
+mod telling;
 mod text;
 mod type_objects;
 mod value;
@@ -61,8 +62,11 @@ struct Memo<'a> {
     classes: RefCell<FxHashMap<NodeId, Option<Value>>>,
     unbound: OnceCell<FxHashMap<&'a str, Vec<&'a Expr>>>,
     has_imitation: OnceCell<bool>,
-    /// Whether a caller of each function may catch the error of a missing column.
-    caught: RefCell<FxHashMap<NodeId, bool>>,
+    used_as_frames: RefCell<FxHashMap<NodeId, bool>>,
+    /// By whether `None` is allowed too.
+    sure_frames: RefCell<FxHashMap<(NodeId, bool), bool>>,
+    /// The functions of which a caller may catch the error of a missing column.
+    tried_functions: OnceCell<FxHashSet<&'a str>>,
 }
 
 impl<'a> Semantics<'a> {

@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::infer::Inference;
 use super::{Origin, Scopes, Semantics};
 use crate::spark::Kind;
-use crate::syntax::{Node, Tree, id, last_word, span};
+use crate::syntax::{Node, Tree, id, last_word, same, span};
 
 /// One `isinstance(subject, classes)`.
 pub struct Test<'a> {
@@ -31,15 +31,22 @@ pub fn tests<'a>(tree: &Tree<'a>, scopes: &Scopes<'a>) -> Vec<Test<'a>> {
 
 /// Whether `read` runs only if `isinstance` has taken its variable for Spark's `DataFrame`.
 pub(super) fn is_tested(sema: &Semantics, read: &Expr) -> bool {
-    tests(sema.tree, &sema.scopes).iter().any(|test| {
-        sema.scopes.index_of(id(read)) == Some(test.symbol)
-            && sema.kind(test.classes) == Kind::DataFrameClass
-            && test
-                .regions
-                .iter()
-                .any(|(range, holds)| *holds && range.contains_range(read.range()))
-            && sema.reaching(read).iter().all(|binding| binding.at <= test.subject.start())
-    })
+    let is_asked = |call: &&Expr| {
+        sema.tree
+            .call_of(call)
+            .and_then(|it| it.arguments.args.first())
+            .is_some_and(|it| same(it, read))
+    };
+    sema.unbound_named("isinstance").iter().any(is_asked)
+        && tests(sema.tree, &sema.scopes).iter().any(|test| {
+            sema.scopes.index_of(id(read)) == Some(test.symbol)
+                && sema.kind(test.classes) == Kind::DataFrameClass
+                && test
+                    .regions
+                    .iter()
+                    .any(|(range, holds)| *holds && range.contains_range(read.range()))
+                && sema.reaching(read).iter().all(|binding| binding.at <= test.subject.start())
+        })
 }
 
 fn regions<'a>(tree: &Tree<'a>, test: &'a Expr) -> Vec<(TextRange, bool)> {

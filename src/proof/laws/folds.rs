@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::writes::{Write, described, is_write};
+use super::writes::{Write, described, has_no_barrier, is_write};
 use crate::edit::{Attempt, require};
 use crate::proof::compare::Comparison;
 use crate::proof::role::Role;
-use crate::proof::term::{Head, Term, Terms};
+use crate::proof::term::{Head, Term};
+use crate::proof::terms::Terms;
 use crate::python::Text;
 use crate::spark::{Accepts, frame, func};
 
@@ -92,13 +93,7 @@ pub fn one_expression<'t>(
     let Some(expected) = folded(terms, &writes, old, &mut values) else {
         return Some(Err(BUILDS.into()));
     };
-    if let Some(function) = writes.iter().find_map(|it| it.reads.barrier) {
-        return Some(Err(format!(
-            "`{}` gives other values when it shares a projection",
-            function.name()
-        )
-        .into()));
-    }
+
     let reads = || writes.iter().flat_map(|it| &it.reads.columns);
     if reads().any(|read| read.name != first.key && read.name.may_read(&first.key))
         || writes.iter().any(|it| !it.reads.opaque.is_empty())
@@ -121,7 +116,8 @@ pub fn one_expression<'t>(
     }
     let depth: usize = writes.iter().map(|it| it.value.depth()).sum();
     Some(
-        require(depth <= MAX_DEPTH, "one expression would be too deep for Spark")
+        has_no_barrier(&writes)
+            .and(require(depth <= MAX_DEPTH, "one expression would be too deep for Spark"))
             .and(require(expected == value, BUILDS)),
     )
 }

@@ -4,7 +4,8 @@ use crate::edit::{Attempt, require};
 use crate::plan::{Column, JoinType, Op, Plan, Step};
 use crate::proof::compare::{Comparison, DIFFERS};
 use crate::proof::role::Role;
-use crate::proof::term::{Head, Term, Terms};
+use crate::proof::term::{Head, Term};
+use crate::proof::terms::Terms;
 use crate::spark::{Func, Kind, frame};
 
 struct Join<'t> {

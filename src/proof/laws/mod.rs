@@ -8,6 +8,7 @@ mod emptiness;
 mod folds;
 mod hidden;
 mod joins;
+mod lookups;
 mod projections;
 mod renames;
 mod repeats;
@@ -25,7 +26,7 @@ type Law =
 
 pub const LAWS: &[Law] = &[
     writes::share_a_projection,
-    writes::lookup_of_another_column,
+    lookups::lookup_of_another_column,
     folds::one_expression,
     renames::one_mapping,
     renames::every_column,

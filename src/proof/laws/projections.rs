@@ -6,9 +6,10 @@ use crate::edit::{Attempt, require};
 use crate::plan::{Column, Reads};
 use crate::proof::compare::{Comparison, DIFFERS};
 use crate::proof::role::Role;
-use crate::proof::term::{Head, Term, Terms};
+use crate::proof::term::{Head, Term};
+use crate::proof::terms::Terms;
 use crate::python::Text;
-use crate::spark::{Class, ColumnName, Kind, Work, column, frame, grouped, session};
+use crate::spark::{Class, ColumnName, DataType, Kind, Work, column, frame, grouped, session};
 
 /// One column of a `select` or an `agg`.
 #[derive(Clone)]
@@ -85,12 +86,10 @@ impl<'t> Projection<'t> {
             .ok()?;
         // Only the same function generates a name such as `sum(net)`, and no key of a grouping has one.
         let is_generated = name.literal()?.contains('(');
-        let is_another = |other: &Item| {
-            other.name.is_some()
-                || is_generated
-                    && other.core.kind.get() == Kind::Column
-                    && other.core.head != self.items[at].core.head
-                    && !matches!(other.core.head, Head::Variable(..) | Head::Call)
+        let is_another = |Item { core, name, .. }: &Item| {
+            let is_built_here = core.kind.get() == Kind::Column
+                && !matches!(core.head, Head::Variable(..) | Head::Call);
+            name.is_some() || is_generated && is_built_here && core.head != self.items[at].core.head
         };
         let is_alone = self.items.iter().all(is_another)
             && (is_generated || self.step.method() == Some(frame::SELECT));
@@ -172,9 +171,9 @@ fn absorbed<'t>(
         if is_cast {
             let may_generate = reads[at].barrier.is_some() || !columns[at].is_column();
             require(!may_generate, "a generator cannot be cast in the same `select`")?;
-            let is_harmless = is.casts[was.casts.len()..].iter().all(|it| {
-                terms.value(it).is_some_and(|it| it.data_type() == crate::spark::DataType::String)
-            });
+            let is_harmless = is.casts[was.casts.len()..]
+                .iter()
+                .all(|it| terms.value(it).is_some_and(|it| it.data_type() == DataType::String));
             let may_move = |other: &Reads| {
                 other.may_hold_window
                     || other.barrier.is_some_and(|it| it.class() != Class::Aggregate)

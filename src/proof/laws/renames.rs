@@ -5,8 +5,9 @@ use ruff_python_ast::Expr;
 
 use crate::edit::{Attempt, require};
 use crate::proof::compare::{Comparison, DIFFERS};
+use crate::proof::links::Link;
 use crate::proof::role::Role;
-use crate::proof::term::{Head, Link, Term};
+use crate::proof::term::{Head, Term};
 use crate::python::{Text, Value};
 use crate::spark::{ColumnName, frame, since};
 use crate::syntax::{MethodCall, same, string, unwind};

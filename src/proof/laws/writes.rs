@@ -1,20 +1,30 @@
 //! Several `withColumn` calls as one projection, in which every value sees the same input.
 
 use itertools::Itertools;
+use ruff_python_ast::Expr;
 use ruff_python_ast::helpers::map_callable;
-use ruff_python_ast::{CmpOp, Expr};
 
 use super::folds::with_pending;
 use super::repeats;
 use crate::edit::{Attempt, require};
 use crate::plan::{Column, Reads};
 use crate::proof::compare::{Comparison, DIFFERS};
+use crate::proof::links::Link;
 use crate::proof::role::Role;
-use crate::proof::term::{Head, Link, Term, Terms};
+use crate::proof::term::{Head, Term};
+use crate::proof::terms::Terms;
 use crate::python::Text;
 use crate::spark::{column, frame};
 
 const DEPENDS: &str = "a step reads a column that an earlier one wrote";
+const INDEPENDENT: &str =
+    "reads no column that an earlier step wrote, and holds no window or generator";
+const NOT_EMPTY: &str =
+    "assumes that a column is always written: Spark Connect rejects an empty dict";
+const PLAIN_NAMES: &str = "assumes that the frame's column names are distinct, have no dots, and \
+    are spelled as in the loop";
+const BELOW_WINDOW: &str = "assumes that no step after a window depends on the order of rows, or \
+    fails on a row that a later filter discards";
 
 /// One `withColumn` of the old code.
 pub struct Write<'t, 'a> {
@@ -140,16 +150,8 @@ fn merge<'t, 'a>(
     layer: &Layer<'t>,
     input: Term<'t>,
 ) -> Attempt {
-    check_form(c, writes, &layer.form, input)?;
-    if let Some(function) =
-        writes.iter().find_map(|it| it.reads.barrier).filter(|_| writes.len() > 1)
-    {
-        return Err(format!(
-            "`{}` gives other values when it shares a projection",
-            function.name()
-        )
-        .into());
-    }
+    check_form(c, writes, &layer.form, input);
+    has_no_barrier(writes)?;
     require(
         writes.iter().flat_map(|it| &it.reads.windows).all_equal(),
         "merging different windows changes the order of rows",
@@ -159,32 +161,16 @@ fn merge<'t, 'a>(
         c.looked_up.clear();
         c.all_equal(&write.tests, tests)?;
         c.equal(write.step.args[1], key)?;
-        let (mut expected, mut pending) = (write.step.args[2], Vec::new());
         let earlier = writes[..at]
             .iter()
             .zip(&layer.entries)
-            .filter(|(other, _)| !excludes(c.terms, other, write))
-            .collect_vec();
-        // A read of what an earlier write gave is the same as that write's value.
-        for (source, (_, [_, value])) in earlier.iter().rev().unique_by(|(other, _)| &other.key) {
-            if write.reads.columns.iter().any(|read| read.name == source.key) {
-                require(source.tests.iter().all(|it| write.tests.contains(it)), DEPENDS)?;
-                expected = with_pending(c.terms, write, expected, source, value).ok_or(DEPENDS)?;
-                pending.push(&source.key);
-            }
-        }
-        c.equal(expected, value)
-            .map_err(|reason| if pending.is_empty() { reason } else { DEPENDS.into() })?;
+            .filter(|(other, _)| !excludes(c.terms, other, write));
+        let earlier = earlier.map(|(other, (_, [_, value]))| (other, *value)).collect_vec();
+        let pending = same_value(c, write, value, &earlier)?;
         let looked_up: Vec<_> =
             c.looked_up.iter().map(|it| c.terms.text(it)).collect::<Option<_>>().ok_or(DIFFERS)?;
-        let names = write
-            .reads
-            .columns
-            .iter()
-            .map(|it| &it.name)
-            .filter(|it| !pending.contains(it))
-            .chain(&looked_up)
-            .collect_vec();
+        let read = write.reads.columns.iter().map(|it| &it.name).filter(|it| !pending.contains(it));
+        let names = read.chain(&looked_up).collect_vec();
         for (other, _) in earlier {
             follows(c, write, &names, other, are_apart && other.key != write.key)?;
         }
@@ -192,28 +178,62 @@ fn merge<'t, 'a>(
     Ok(())
 }
 
+pub fn has_no_barrier(writes: &[Write]) -> Attempt {
+    match writes.iter().find_map(|it| it.reads.barrier) {
+        Some(function) if writes.len() > 1 => {
+            Err(format!("`{}` gives other values when it shares a projection", function.name())
+                .into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether `value` is that of `write`, with each read of an earlier write replaced by that write's
+/// new value. Gives the names that were replaced.
+fn same_value<'w, 't>(
+    c: &mut Comparison<'_, 't, '_>,
+    write: &Write<'t, '_>,
+    value: Term<'t>,
+    earlier: &[(&'w Write<'t, '_>, Term<'t>)],
+) -> Attempt<Vec<&'w Text>> {
+    let (mut expected, mut pending) = (write.step.args[2], Vec::new());
+    for (source, value) in earlier.iter().rev() {
+        if write.reads.columns.iter().any(|read| read.name == source.key)
+            && !pending.contains(&&source.key)
+        {
+            require(source.tests.iter().all(|it| write.tests.contains(it)), DEPENDS)?;
+            expected = with_pending(c.terms, write, expected, source, value).ok_or(DEPENDS)?;
+            pending.push(&source.key);
+        }
+    }
+    match c.equal(expected, value) {
+        Err(_) if !pending.is_empty() => Err(DEPENDS.into()),
+        outcome => outcome.and(Ok(pending)),
+    }
+}
+
 fn check_form<'t>(
     c: &Comparison<'_, 't, '_>,
     writes: &[Write<'t, '_>],
     form: &Form,
     input: Term<'t>,
-) -> Attempt {
+) {
+    let are_new = || {
+        let names: Option<Vec<_>> = writes.iter().map(|it| it.key.column_name()).collect();
+        c.columns_of(input).zip(names).is_some_and(|(columns, names)| {
+            names.iter().all_unique() && names.iter().all(|it| !columns.contains(it))
+        })
+    };
     match form {
         Form::WithColumns if writes.iter().all(|it| !it.tests.is_empty()) => {
-            c.terms.assume("assumes that a column is always written: Spark Connect rejects an empty dict");
+            c.terms.assume(NOT_EMPTY)
         }
-        Form::WithColumns | Form::IfAny => {}
-        Form::Rebuild => c.terms.assume("assumes that the frame's column names are distinct, have no dots, and are spelled as in the loop"),
-        Form::Append => {
-            let columns = c.columns_of(input);
-            let names: Option<Vec<_>> = writes.iter().map(|it| it.key.column_name()).collect();
-            let are_new = columns.zip(names).is_some_and(|(columns, names)| names.iter().all_unique() && names.iter().all(|it| !columns.contains(it)));
-            if !are_new {
-                c.terms.assume("assumes that every column that the loop writes is new");
-            }
+        Form::Append if !are_new() => {
+            c.terms.assume("assumes that every column that the loop writes is new")
         }
+        Form::Rebuild => c.terms.assume(PLAIN_NAMES),
+        _ => {}
     }
-    Ok(())
 }
 
 /// Whether the two are in different branches of one `if`.
@@ -261,7 +281,7 @@ fn follows<'t, 'a>(
     require(write.reads.opaque.is_empty() || write.key != earlier.key, DEPENDS)?;
     let shown = |part: &&Expr| c.plan.tree.quote(map_callable(part)).flattened();
     for part in write.reads.opaque.iter().take(2).map(shown) {
-        terms.assume(format!("assumes that `{part}` reads no column that an earlier step wrote, and holds no window or generator"));
+        terms.assume(format!("assumes that `{part}` {INDEPENDENT}"));
     }
     for part in earlier
         .reads
@@ -274,62 +294,7 @@ fn follows<'t, 'a>(
         terms.assume(format!("assumes that `{part}` holds no window or generator"));
     }
     if write.reads.moves_below(&earlier.reads) && write.reads.opaque.is_empty() {
-        terms.assume("assumes that no step after a window depends on the order of rows, or fails on a row that a later filter discards");
+        terms.assume(BELOW_WINDOW);
     }
     Ok(())
-}
-
-/// What a frame has under one name is the same before writes to other names. `merge` checks the name.
-pub fn lookup_of_another_column<'t>(
-    c: &mut Comparison<'_, 't, '_>,
-    old: Term<'t>,
-    new: Term<'t>,
-    _: Role<'t>,
-) -> Option<Attempt> {
-    let (terms, [input, new_input]) = (c.terms, c.merging?);
-    let is_input = |frame: Term<'t>, new_frame: Term<'t>| {
-        new_frame == new_input
-            && terms.links_until(frame, &is_write, |_, rest| rest == input).is_some()
-    };
-    // The plan counts a bound column among what the value reads.
-    if let Some(((frame, _), (new_frame, _))) = terms.bound(old).zip(terms.bound(new)) {
-        return (is_input(frame, new_frame)
-            && old.head == new.head
-            && old.args[1..] == new.args[1..])
-            .then_some(Ok(()));
-    }
-    let ((frame, key), (new_frame, new_key)) = (lookup(old)?, lookup(new)?);
-    let is_same = is_input(frame, new_frame)
-        && key == new_key
-        && old.head == new.head
-        && old.args[0].head == new.args[0].head;
-    c.looked_up.extend(is_same.then_some(key));
-    is_same.then_some(Ok(()))
-}
-
-/// The frame and the name in `name in df.columns`, `df.schema[name]`, `dict(df.dtypes)[name]` or
-/// `df.select(name).dtypes`.
-fn lookup(term: Term) -> Option<(Term, Term)> {
-    let owner = |whole: Term<'_>, property: crate::spark::Method| {
-        whole.head == Head::Attribute(property.name())
-    };
-    match (&term.head, &term.args[..]) {
-        (Head::Compare(CmpOp::In | CmpOp::NotIn), &[key, list]) if owner(list, frame::COLUMNS) => {
-            Some((list.args[0], key))
-        }
-        (Head::Subscript, &[schema, key]) if owner(schema, frame::SCHEMA) => {
-            Some((schema.args[0], key))
-        }
-        (Head::Subscript, &[dict, key])
-            if let Some([maker, pairs]) = dict.operands(&Head::Call) =>
-        {
-            let is_dict =
-                matches!(maker.head, Head::Variable(variable, _) if variable.name == "dict");
-            (is_dict && owner(pairs, frame::DTYPES)).then(|| (pairs.args[0], key))
-        }
-        (_, &[selected]) if owner(term, frame::DTYPES) || owner(term, frame::SCHEMA) => {
-            selected.call_to(frame::SELECT).map(|[frame, key]| (frame, key))
-        }
-        _ => None,
-    }
 }

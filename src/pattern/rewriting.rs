@@ -9,6 +9,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::{Match, Template, many, metavariable, nodes_of, pyspark_member};
 use crate::edit::{Attempt, Draft, Edit, Editor, needed_binding, require};
+use crate::python::generators;
 use crate::spark::{self, Kind};
 use crate::syntax::{id, last_word};
 
@@ -216,19 +217,29 @@ impl<'w, 'a> Writer<'w, 'a> {
         let (editor, pattern, place) = (self.editor, self.found.pattern, self.found.expr);
         let mut parameters =
             nodes.iter().filter_map(|it| it.as_lambda_expr()?.parameters.as_deref());
-        if parameters.any(|it| it.includes(name)) {
+        let mut targets =
+            nodes.iter().flat_map(|it| generators(it)).flat_map(|it| nodes_of(&it.target));
+        if parameters.any(|it| it.includes(name)) || targets.any(|it| last_word(it) == name) {
             let mut captured =
                 self.found.singles.iter().flat_map(|(_, it)| editor.tree.exprs_in(*it));
             return require(
                 !captured.any(|it| last_word(it) == name),
-                "a lambda of the rewrite would hide a variable",
+                "a lambda or a comprehension of the rewrite would hide a variable",
             );
         }
-        let is_known =
-            editor.sema.scopes.resolve(name, editor.sema.scopes.scope_of(id(place))).is_some()
-                || editor.sema.scopes.unbound.iter().any(|it| last_word(it) == name)
-                || is_python_builtin(name, 14, false)
-                || pattern.imports.iter().any(|(it, _)| it == name);
+        let scopes = &editor.sema.scopes;
+        let is_bound = scopes.resolve(name, scopes.scope_of(id(place))).is_some();
+        if is_python_builtin(name, 14, false) && pattern.imports.iter().all(|(it, _)| it != name) {
+            let is_starred =
+                scopes.stars.iter().any(|(module, _)| spark::is_starred_by(module, name));
+            return require(
+                !is_bound && !is_starred,
+                "a builtin of the rewrite means something else here",
+            );
+        }
+        let is_known = is_bound
+            || editor.sema.scopes.unbound.iter().any(|it| last_word(it) == name)
+            || pattern.imports.iter().any(|(it, _)| it == name);
         match is_known {
             true => {}
             // The pattern found its module through a `from` import or an alias.

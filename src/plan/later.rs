@@ -7,7 +7,7 @@ use ruff_python_ast::{Expr, Stmt};
 use rustc_hash::FxHashSet;
 
 use super::{Column, Plan, SparkCall};
-use crate::spark::{Kind, Work, frame};
+use crate::spark::{Kind, Work, frame, session};
 use crate::syntax::{Node, has_unpacking, id, last_word};
 
 /// Beyond this many, a frame counts as out of view.
@@ -20,8 +20,9 @@ impl<'a> Plan<'a> {
             |work| matches!(work, Work::Join | Work::Union | Work::Group | Work::Aggregate);
         let steps = self.steps_after(frame, |call| !is_wall(call.member.work))?;
         let sought = steps.into_iter().flat_map(|call| match (call.method, call.member.work) {
-            (frame::REPARTITION | frame::REPARTITION_BY_RANGE, _) => {
-                call.arguments.args.iter().map(|key| self.item(key)).collect()
+            (_, Work::Tune | Work::Limit) if call.method != frame::ALIAS => {
+                let keys = call.arguments.iter_source_order().map(|it| it.value());
+                keys.map(|key| self.item(key)).collect()
             }
             (_, Work::Filter | Work::Sort) => {
                 self.step(call).columns().into_iter().cloned().collect()
@@ -29,6 +30,27 @@ impl<'a> Plan<'a> {
             _ => Vec::new(),
         });
         Some(sought.collect())
+    }
+
+    /// Whether a filter or a sort on a frame may stand straight above an aggregation.
+    pub fn may_be_aggregated(&self, frame: &'a Expr) -> bool {
+        let last = self.lineage(frame).find(|step| !step.member.work.keeps_columns());
+        last.is_none_or(|step| {
+            matches!(step.member.work, Work::Aggregate | Work::Custom)
+                || step.method == session::SQL
+        })
+    }
+
+    /// Whether this file, or a caller of the function around `place`, may group by more than names.
+    pub fn may_group_by_expression(&self, place: &Expr) -> bool {
+        let is_computed = |call: &SparkCall<'a>| {
+            self.step(*call).columns().iter().any(|key| key.reference().is_none())
+        };
+        self.calls.iter().filter(|call| call.member.work == Work::Group).any(is_computed)
+            || self
+                .sema
+                .enclosing_function(id(place))
+                .is_some_and(|it| self.neighbours.is_mentioned_by_users(&it.name))
     }
 
     /// The steps on a frame, and on the results of those that it `goes_through`.
@@ -66,7 +88,9 @@ impl<'a> Plan<'a> {
             Node::Expr(outer @ (Expr::Attribute(_) | Expr::Subscript(_))) => match sema.kind(outer)
             {
                 Kind::Helpers => Some(vec![outer]),
-                kind => (kind != Kind::DataFrame).then(Vec::new),
+                // A method that is kept for later is an instance.
+                Kind::DataFrame | Kind::Instance | Kind::Unknown => None,
+                _ => Some(Vec::new()),
             },
             Node::Expr(outer @ Expr::If(_)) => Some(vec![outer]),
             Node::Expr(Expr::Compare(_)) | Node::Stmt(Stmt::Expr(_) | Stmt::If(_)) => {
@@ -77,6 +101,8 @@ impl<'a> Plan<'a> {
                     return Some(vec![outer]);
                 }
                 if frame::DISPLAY.is_spelled(last_word(&call.func))
+                    && call.func.is_name_expr()
+                    && sema.scopes.symbol(&call.func).is_none()
                     || sema.is_builtin(&call.func, "print")
                 {
                     return Some(Vec::new());
@@ -87,19 +113,14 @@ impl<'a> Plan<'a> {
                     position.filter(|_| !has_unpacking(&call.arguments))?,
                 )
             }
-            Node::Stmt(Stmt::Return(_)) => {
-                let name = sema.callers_name(sema.enclosing_function(id(frame))?);
-                let calls =
-                    sema.mentions_of(name).into_iter().map(|it| Some(sema.call_through(it)?.0));
-                let calls: Vec<_> = calls.collect::<Option<_>>()?;
-                (!calls.is_empty() && !sema.neighbours.is_mentioned_by_users(name)).then_some(calls)
-            }
+            Node::Stmt(Stmt::Return(_)) => sema.all_calls_of(sema.enclosing_function(id(frame))?),
             _ => sema.uses_of(frame),
         }
     }
 
     fn parameter_reads(&self, callee: &'a Expr, position: usize) -> Option<Vec<&'a Expr>> {
-        let function = self.sema.settled_function(callee)?;
+        let function =
+            self.sema.settled_function(callee).filter(|it| it.decorator_list.is_empty())?;
         let parameter = function.parameters.iter_non_variadic_params().nth(position)?;
         let scopes = &self.sema.scopes;
         let symbol =

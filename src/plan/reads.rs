@@ -17,7 +17,7 @@ pub struct Reads<'a> {
     pub windows: Vec<Column>,
     /// It has a window, or a Column that is not in view.
     pub may_hold_window: bool,
-    /// It can raise on some row, or depend on the order of the rows.
+    /// A part of it that has no window can raise on some row, or depend on the order of the rows.
     pub is_delicate: bool,
     /// Its value may be a struct, an array or a map.
     may_have_fields: bool,
@@ -47,7 +47,7 @@ impl Reads<'_> {
     /// Spark computes what has no window below the windows of its projection: on rows that a later
     /// filter would have discarded, and before they are sorted. Whether that matters here.
     pub fn moves_below(&self, earlier: &Reads) -> bool {
-        earlier.may_hold_window && self.is_delicate && self.windows.is_empty()
+        earlier.may_hold_window && self.is_delicate
     }
 
     /// Whether `path` may read this expression's value, once that is written to the column `written`.
@@ -69,6 +69,7 @@ impl<'a> Plan<'a> {
     pub fn reads_of(&self, column: &Column) -> Reads<'a> {
         let mut reads = Reads {
             may_have_fields: !column.is_flat(),
+            is_delicate: is_delicate(column),
             may_hold_window: !column.is_column() && column.literal().is_none(),
             ..Reads::default()
         };
@@ -97,7 +98,7 @@ impl<'a> Plan<'a> {
             Op::Method(column::OVER) => reads.windows.extend(column.args.get(1).cloned()),
             _ => {}
         }
-        reads.is_delicate |= !column.is_harmless();
+
         let is_over = column.method() == Some(column::OVER);
         for (at, part) in column.args.iter().enumerate() {
             self.gather(part, is_over && at == 0, reads);
@@ -125,5 +126,15 @@ impl<'a> Plan<'a> {
             called => called.is_some_and(|called| called.class() == Class::Random),
         };
         self.sema.is_pure(expr) && !self.tree.exprs_in(expr).any(is_random)
+    }
+}
+
+fn is_delicate(expr: &Column) -> bool {
+    match (expr.method(), &expr.args[..]) {
+        (Some(column::OVER), [function, _]) => function.args.iter().any(is_delicate),
+        (_, parts) => {
+            let has_window = || expr.parts().any(|part| part.method() == Some(column::OVER));
+            parts.iter().any(is_delicate) || !expr.is_harmless() && !has_window()
+        }
     }
 }

@@ -15,7 +15,35 @@ impl Project {
         })
     }
 
-    /// The same for what `name` is in the module `id`.
+    /// Whether an importer reads a module's names by text, as `getattr(module, name)` does.
+    pub(super) fn inspects_module(&self, id: FileId) -> bool {
+        self.graph().links[id].importers.iter().any(|(importer, import)| {
+            let Import::Module(alias) = import else { return false };
+            let looks = [
+                format!("getattr({alias},"),
+                format!("vars({alias})"),
+                format!("dir({alias})"),
+                format!("{alias}.__dict__"),
+                format!("getmembers({alias}"),
+            ];
+            looks.iter().any(|look| self.modules().code(*importer).contains(look))
+        })
+    }
+
+    /// Whether a file uses one that handles the error of a missing column.
+    pub(super) fn uses_a_catcher(&self, id: FileId) -> bool {
+        self.graph().links[id]
+            .uses
+            .iter()
+            .any(|used| self.graph().catchers.binary_search(used).is_ok())
+    }
+
+    /// Whether a file passes `name` around as a value.
+    pub(super) fn passes(&self, id: FileId, name: &str) -> bool {
+        passes(self.modules().code(id), name)
+    }
+
+    /// Whether another file passes around what `name` is in the module `id`.
     pub(super) fn hands_on(&self, id: FileId, name: &str) -> bool {
         let (graph, modules) = (self.graph(), self.modules());
         let links = &graph.links[id];

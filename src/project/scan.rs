@@ -11,9 +11,12 @@ use memchr::memmem;
 use ruff_python_stdlib::sys::is_known_standard_library;
 
 use crate::source::{Document, is_json, is_word, words};
-use crate::spark::{IMITATIONS, MISSING_COLUMN_ERRORS, frame, is_pyspark};
+use crate::spark::{IMITATIONS, Kind, MISSING_COLUMN_ERRORS, frame, is_pyspark, member};
 
 const SCHEMA: &str = "StructType(";
+
+/// What a test asks of a mock that stands for a frame.
+const MOCK_CHECKS: &[&str] = &[".assert_called", ".assert_any_call", ".call_args", ".call_count"];
 
 static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let others = ["pyspark", "sys.path", SCHEMA, "import", "del "];
@@ -21,7 +24,7 @@ static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostFirst);
     let wrapper = format!("def {}(self", frame::WITH_COLUMN.name());
-    let signs = [&[&*wrapper][..], IMITATIONS, MISSING_COLUMN_ERRORS].concat();
+    let signs = [&[&*wrapper][..], MOCK_CHECKS, IMITATIONS, MISSING_COLUMN_ERRORS].concat();
     builder.build(others.into_iter().chain(setters).chain(signs)).expect("the words are few")
 });
 
@@ -46,7 +49,7 @@ pub struct Scan {
     /// It changes where Python looks for modules.
     pub alters_path: bool,
     pub has_schema: bool,
-    /// It has a wrapper class, or imports another library's copy of the API.
+    /// It has a wrapper class or a mock of a frame, or imports another library's copy of the API.
     pub imitates: bool,
     /// It handles or expects the error of a missing column.
     pub catches: bool,
@@ -78,11 +81,19 @@ impl Scan {
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),
                 wrapper if wrapper.starts_with("def ") => scan.imitates = true,
+                check if MOCK_CHECKS.contains(&check) => {
+                    let method =
+                        before.rsplit(|letter| !is_word(letter)).next().unwrap_or_default();
+                    let is_step = member(Kind::DataFrame, method)
+                        .is_some_and(|it| it.result == Kind::DataFrame);
+                    scan.imitates |=
+                        is_step && before[..before.len() - method.len()].ends_with('.');
+                }
                 package if IMITATIONS.contains(&package) => {
                     scan.imitates |= matches!(opening(before), Some("from" | "import"));
                 }
                 error if MISSING_COLUMN_ERRORS.contains(&error) => {
-                    scan.catches |= matches!(opening(before), Some("except" | "with"));
+                    scan.catches |= opening(before) != Some("raise");
                 }
                 other => sets.extend(patched(rest, other == "patch", *is_dynamic)),
             }
@@ -213,7 +224,12 @@ fn patched(code: &str, is_patch: bool, is_dynamic: bool) -> Vec<&str> {
     // What a plain name holds was passed or assigned to it, and is judged there.
     let is_plain = arguments.split(',').next().is_some_and(|it| it.trim().chars().all(is_word));
     let is_own = code[..open].contains("__dict__") || is_plain && !is_dynamic;
-    names.extend((names.is_empty() && !is_patch && !is_own).then_some(ANY_NAME));
+    let is_built = is_patch
+        && arguments
+            .split(',')
+            .take(2)
+            .any(|it| it.contains(['+', '%']) || it.trim_end().ends_with("}\""));
+    names.extend((names.is_empty() && !is_patch && !is_own || is_built).then_some(ANY_NAME));
     names.extend(keywords);
     names
 }

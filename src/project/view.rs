@@ -286,7 +286,9 @@ impl python::Neighbours for View<'_> {
     fn patches(&self, name: &str) -> bool {
         let Some((project, own)) = self.own() else { return false };
         let module = module_name(&project.modules().files[own].path);
-        self.setters(name).any(|(_, setter)| project.modules().has_word(setter, module))
+        let has = |setter, word| project.modules().has_word(setter, word);
+        self.setters(name).any(|(_, setter)| has(setter, module))
+            || self.setters(ANY_NAME).any(|(_, setter)| has(setter, module) && has(setter, name))
     }
 
     fn is_mentioned_by_users(&self, name: &str) -> bool {
@@ -294,12 +296,21 @@ impl python::Neighbours for View<'_> {
     }
 
     fn may_catch_in(&self, function: &str) -> bool {
-        self.own().is_some_and(|(project, own)| {
-            let mut catchers = project.graph().catchers.iter().filter(|id| **id != own);
-            catchers.any(|id| {
-                project.dependants(own).contains(id) && project.modules().has_word(*id, function)
+        let has_catchers =
+            self.own().is_some_and(|(project, _)| !project.graph().catchers.is_empty());
+        has_catchers
+            && self.users_with(function).any(|(project, id)| {
+                project.graph().catchers.contains(&id)
+                    || project.uses_a_catcher(id) && project.passes(id, function)
             })
-        })
+    }
+
+    fn uses_a_catcher(&self) -> bool {
+        self.own().is_some_and(|(project, own)| project.uses_a_catcher(own))
+    }
+
+    fn is_inspected(&self) -> bool {
+        self.own().is_some_and(|(project, own)| project.inspects_module(own))
     }
 
     fn values_passed_to(&self, function: &str) -> Vec<Value> {

@@ -43,7 +43,8 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         if scope == MODULE && is_shared() {
             return Err(format!("another file or cell may mean something else by `{name}`").into());
         }
-        if !is_import && sema.is_inspected(scope) {
+        if !is_import && (sema.is_inspected(scope) || scope == MODULE && neighbours.is_inspected())
+        {
             self.terms.assume(
                 "assumes that code which looks variables up by name is not affected by a new one",
             );
@@ -100,7 +101,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         let is_shared =
             sema.magic_words().any(|name| spark::is_starred_by(module, name) && is_supplied(name))
                 || neighbours.takes_any(&is_supplied);
-        require(!sema.is_inspected(MODULE), BY_TEXT)?;
+        require(!sema.is_inspected(MODULE) && !neighbours.is_inspected(), BY_TEXT)?;
         require(
             sema.scopes.symbol_in(MODULE, "__all__").is_none(),
             "the module may export these names",

@@ -123,6 +123,9 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
 
     fn attribute(&mut self, owner: Term<'t>, name: &'t str) -> Term<'t> {
         self.module_member(owner, name).unwrap_or_else(|| {
+            if !owner.kind.get().is_spark() && self.names.sema.is_active_property(name) {
+                return self.effect(Head::Attribute(name), vec![owner]);
+            }
             let may_start = !owner.kind.get().is_spark() && self.names.sema.may_start_session(name);
             self.starters += usize::from(may_start);
             self.part(Head::Attribute(name), vec![owner])

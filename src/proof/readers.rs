@@ -50,10 +50,14 @@ impl<'t, 'a: 't> Names<'t, 'a> {
             .symbols
             .iter()
             .filter(|it| matches!(self.kind_of(it), ScopeKind::Module | ScopeKind::Class));
-        // A variable that is read before it is assigned can only be a function or a class.
-        let called =
-            outer.flat_map(|symbol| &symbol.reads).filter(|read| tree.call_of(read).is_some());
-        called.chain(&scopes.unbound).copied().collect()
+        // A module's variable that is read before it is assigned can only be a function or a class.
+        let reads = outer.flat_map(|symbol| {
+            symbol
+                .reads
+                .iter()
+                .filter(move |read| symbol.scope != MODULE || tree.call_of(read).is_some())
+        });
+        reads.chain(&scopes.unbound).copied().collect()
     }
 
     fn reads_of(&self, variable: Variable<'t>, shifted: &Shifted<'t>, goal: Goal) -> Vec<&'a Expr> {

@@ -97,12 +97,10 @@ impl<'t> Role<'t> {
     /// The role of an argument of a DataFrame's step.
     fn in_step(terms: &Terms<'t, '_>, method: Method, step: Term<'t>) -> Self {
         let (work, plan) = (method.member().work, terms.plan);
-        let follows_grouping = || {
-            let earlier = terms.origin(step).into_iter().flat_map(|expr| plan.lineage(expr));
-            earlier
-                .into_iter()
-                .find(|it| !it.member.work.keeps_columns())
-                .is_some_and(|it| it.member.work == Work::Aggregate)
+        let may_follow_grouping = || {
+            terms.origin(step).is_none_or(|expr| {
+                plan.may_be_aggregated(expr) && plan.may_group_by_expression(expr)
+            })
         };
         let is_grouping_item = matches!(work, Work::Group | Work::Aggregate);
         Self {
@@ -112,7 +110,7 @@ impl<'t> Role<'t> {
             is_test: matches!(work, Work::Filter | Work::Join),
             is_finished: work != Work::Custom,
             is_grouped: is_grouping_item
-                || matches!(work, Work::Filter | Work::Sort) && follows_grouping(),
+                || matches!(work, Work::Filter | Work::Sort) && may_follow_grouping(),
             is_grouping_item,
             ..Self::default()
         }

@@ -156,7 +156,14 @@ impl<'t, 'a: 't> Comparison<'_, 't, 'a> {
                 .origin(frame)
                 .filter(|it| self.plan.sema.kind(it) == Kind::DataFrame)
                 .ok_or(DIFFERS)?;
-            if !self.plan.sema.is_surely_frame(expr, false) {
+            let is_needed = || {
+                frame != call
+                    && self
+                        .terms
+                        .origin(call.args[0])
+                        .is_some_and(|it| self.plan.sema.needs_frame(it))
+            };
+            if !self.plan.sema.is_surely_frame(expr, false) && !is_needed() {
                 let name = self.terms.quoted(frame, "each result");
                 self.terms.assume(format!(
                     "assumes that {name} is always a Spark DataFrame, and never `None`"

@@ -4,8 +4,10 @@
 //! value was made by Spark, or is used as only Spark's can be on each path that passes this spot.
 
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
+use super::origins::{is_transparent, platform_parameter};
 use super::sources::Source;
 use super::{Export, Semantics, narrowing};
 use crate::spark::{self, Kind, Work, frame};
@@ -43,11 +45,30 @@ impl<'a> Semantics<'a> {
         is_frame
     }
 
+    /// Whether every call of a function fails unless its first argument is a Spark frame.
+    pub fn needs_frame(&self, callee: &Expr) -> bool {
+        let Some(function) = self.function_defined_as(callee) else { return false };
+        let (Some(parameter), Some(first)) =
+            (function.parameters.iter().next(), function.body.first())
+        else {
+            return false;
+        };
+        let symbol = self.scopes.symbol_in(self.scopes.scope_of(id(first)), parameter.name());
+        let mut reads = symbol.into_iter().flat_map(|it| self.reads_around(it, first.start()));
+        let start = self.tree.exprs_in(first).next();
+        !self.has_imitation()
+            && start.is_some_and(|start| {
+                reads.any(|read| self.runs_with(read, start) && self.is_used_as_frame(read))
+            })
+    }
+
     /// Whether this file, or one that it works with, has a wrapper class or a library such as sqlframe.
     fn has_imitation(&self) -> bool {
         *self.memo.has_imitation.get_or_init(|| {
             let is_wrapper = |function: &StmtFunctionDef| {
-                frame::WITH_COLUMN.is_spelled(&function.name) && self.is_in_class_body(id(function))
+                (frame::WITH_COLUMN.is_spelled(&function.name)
+                    || function.name.as_str() == "__getattr__")
+                    && self.is_in_class_body(id(function))
             };
             self.functions().any(is_wrapper)
                 || spark::IMITATIONS.iter().any(|package| self.imports(package))
@@ -150,8 +171,11 @@ impl<'a> Search<'_, 'a> {
                     || self.is_frame(value)
             }
             Source::Parameter(function, parameter) => match parameter.annotation() {
-                Some(annotation) => self.declares_frame(annotation),
-                None => super::origins::platform_parameter(function, parameter) == Kind::DataFrame,
+                // An annotation keeps neither `None` nor a mock out.
+                Some(annotation) => {
+                    self.allows_none && self.trusts_names && self.declares_frame(annotation)
+                }
+                None => platform_parameter(function, parameter) == Kind::DataFrame,
             },
             Source::Other => false,
         }
@@ -183,9 +207,16 @@ impl<'a> Search<'_, 'a> {
                     || self.exported(callee).is_some_and(|it| it.returns == Kind::DataFrame));
         };
         let results = sema.results_of(function);
+        let may_be_replaced = || {
+            let namesakes = sema.functions().filter(|it| it.name.id == function.name.id).count();
+            !function.decorator_list.iter().all(is_transparent)
+                || callee.is_attribute_expr()
+                    && (namesakes > 1 || sema.neighbours.is_mentioned_by_users(&function.name))
+        };
         self.allows_none && function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
             || (self.allows_none || sema.always_returns(function))
                 && !results.is_empty()
+                && !may_be_replaced()
                 && results.into_iter().all(|it| self.is_frame(it))
     }
 }

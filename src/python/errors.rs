@@ -1,13 +1,19 @@
 //! Which errors the program catches and then goes on.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
-use ruff_python_ast::{ExceptHandler, Expr, NodeKind, Stmt};
+use ruff_python_ast::{ExceptHandler, Expr, NodeKind, Stmt, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
 
-use super::Semantics;
+use super::origins::is_transparent;
+use super::{Binding, Origin, Semantics};
 use crate::spark::MISSING_COLUMN_ERRORS;
 use crate::syntax::{Node, NodeId, id, last_word, span, suites};
+
+/// Stands for every lambda among the names of functions.
+const LAMBDAS: &str = "<lambda>";
 
 impl<'a> Semantics<'a> {
     /// The outermost code around `node` whose errors the same function may catch, and then go on.
@@ -28,10 +34,32 @@ impl<'a> Semantics<'a> {
     /// function, in a caller, or in another file.
     pub fn catches_missing_column(&self, node: NodeId) -> bool {
         let is_here = self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, true));
+        let is_in_lambda =
+            self.tree.ancestors(node).any(|it| it.expr().is_some_and(Expr::is_lambda_expr));
         is_here
+            || is_in_lambda && self.tried_functions().contains(LAMBDAS)
             || self.enclosing_function(node).is_some_and(|function| {
                 self.tried_functions().contains(self.callers_name(function))
             })
+    }
+
+    /// Whether the code around `node` is tried to see whether its value has an attribute.
+    pub(super) fn is_probed(&self, node: NodeId) -> bool {
+        self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, false))
+    }
+
+    /// Whether anything may catch any error at `node`, and then go on.
+    pub fn may_catch_any_error(&self, node: NodeId) -> bool {
+        let has = |kind| self.tree.nodes_of(kind).next().is_some();
+        match self.enclosing_function(node) {
+            None => self.guarded_range(node).is_some(),
+            Some(function) => {
+                self.all_calls_of(function).is_none()
+                    || has(NodeKind::StmtTry)
+                    || has(NodeKind::StmtWith)
+                    || self.functions().any(|it| self.neighbours.is_mentioned_by_users(&it.name))
+            }
+        }
     }
 
     /// The functions that such a handler runs, directly or not, by their names.
@@ -51,8 +79,39 @@ impl<'a> Semantics<'a> {
             };
             let from_afar =
                 functions.keys().copied().filter(|name| self.neighbours.may_catch_in(name));
-            let (mut pending, mut tried) =
-                (bodies.flat_map(names_in).chain(from_afar).collect_vec(), FxHashSet::default());
+            // `getattr` with a default, `hasattr` and `assertRaises` are handlers too.
+            let is_handler = |call: &&'a Expr| {
+                call.as_call_expr().is_some_and(|it| {
+                    matches!(last_word(&it.func), "hasattr" | "getattr")
+                        || it.arguments.args.first().is_some_and(|it| self.names_error(it))
+                })
+            };
+            let calls =
+                self.tree.nodes_of(NodeKind::ExprCall).filter_map(Node::expr).filter(is_handler);
+            let mut pending = bodies
+                .flat_map(names_in)
+                .chain(calls.flat_map(|it| self.tree.terms(it)))
+                .chain(from_afar)
+                .collect_vec();
+            // A handler that calls a variable may be running any function that is handed around.
+            let calls_variable = |call: Node<'a>| {
+                let callee = call.expr().and_then(Expr::as_call_expr).map(|it| &*it.func);
+                let is_variable = |it: &&Binding| {
+                    !matches!(it.origin, Origin::Function(_) | Origin::Import(_) | Origin::Class)
+                };
+                self.is_probed(call.id())
+                    && callee.is_some_and(|it| {
+                        it.is_subscript_expr() || self.reaching(it).iter().any(is_variable)
+                    })
+            };
+            let mut tried = FxHashSet::default();
+            if !pending.is_empty() && self.tree.nodes_of(NodeKind::ExprCall).any(calls_variable)
+                || self.neighbours.uses_a_catcher()
+            {
+                pending.extend(self.handed_around(&functions));
+                tried.insert(LAMBDAS);
+            }
+
             while let Some(name) = pending.pop() {
                 let called = functions.get(name).filter(|_| tried.insert(name));
                 pending.extend(
@@ -66,8 +125,6 @@ impl<'a> Semantics<'a> {
     /// Whether `stmt` handles that error in `body`. From afar, a handler that names no such error
     /// counts only if it supplies a result: one that just logs ends the job either way.
     fn is_tried(&self, stmt: &'a Stmt, body: TextRange, is_near: bool) -> bool {
-        let names_it =
-            |class: &Expr| self.tree.terms(class).any(|it| MISSING_COLUMN_ERRORS.contains(&it));
         let supplies = |stmt: &Stmt| match stmt {
             Stmt::Return(result) => result.value.as_ref().is_some_and(|it| !it.is_literal_expr()),
             Stmt::Assign(assign) => self.kind(&assign.value).is_spark(),
@@ -77,13 +134,43 @@ impl<'a> Semantics<'a> {
             Stmt::Try(attempt) if body == span(&attempt.body) => {
                 attempt.handlers.iter().any(|handler| {
                     let ExceptHandler::ExceptHandler(own) = handler;
-                    own.type_.as_deref().is_some_and(names_it)
+                    own.type_.as_deref().is_some_and(|it| self.names_error(it))
                         || self.recovers(handler) && (is_near || own.body.iter().any(supplies))
                 })
             }
-            Stmt::With(manager) => manager.items.iter().any(|it| names_it(&it.context_expr)),
+            Stmt::With(manager) => {
+                manager.items.iter().any(|it| self.names_error(&it.context_expr))
+            }
             _ => false,
         }
+    }
+
+    fn names_error(&self, classes: &'a Expr) -> bool {
+        let classes = self.value_of(classes).unwrap_or(classes);
+        self.tree.exprs_in(classes).any(|it| MISSING_COLUMN_ERRORS.contains(&last_word(it)))
+    }
+
+    /// The functions that are decorated or used as values, and what the file's lambdas call.
+    fn handed_around(
+        &self,
+        functions: &HashMap<&'a str, Vec<&'a StmtFunctionDef>>,
+    ) -> Vec<&'a str> {
+        let is_value = |it: &&'a Expr| {
+            self.call_through(it).is_none()
+                || self
+                    .tree
+                    .ancestors(id(*it))
+                    .any(|it| it.expr().is_some_and(Expr::is_lambda_expr))
+        };
+        let mentions = self
+            .tree
+            .nodes()
+            .filter_map(Node::expr)
+            .filter(|it| functions.contains_key(last_word(it)));
+        let decorated = functions
+            .iter()
+            .filter(|(_, all)| all.iter().any(|it| !it.decorator_list.iter().all(is_transparent)));
+        mentions.filter(is_value).map(last_word).chain(decorated.map(|(name, _)| *name)).collect()
     }
 
     /// Each compound statement around `node` in its function, with the block that holds the node.

@@ -41,7 +41,8 @@ impl<'a> Semantics<'a> {
             || symbol.scope == MODULE
                 && (self.is_in_magic(symbol.name)
                     || self.neighbours.relies_on(symbol.name)
-                    || self.neighbours.patches(symbol.name))
+                    || self.neighbours.patches(symbol.name)
+                    || self.neighbours.is_inspected())
     }
 
     /// Whether code that is not analysed has the word: a cell, a magic line, a doctest or a probe of `locals()`.
@@ -131,7 +132,7 @@ impl<'a> Semantics<'a> {
             }
             scopes
         });
-        inspections.contains(&scope)
+        inspections.contains(&scope) || !self.attributes_named("f_locals").is_empty()
     }
 
     /// Whether another function reads the variable.

@@ -1,5 +1,6 @@
 //! What the Python means: scopes, flow, values and effects, and the kind of each value.
 
+mod attributes;
 mod builtins;
 mod certainty;
 mod classes;
@@ -28,7 +29,7 @@ mod variables;
 
 use std::cell::{OnceCell, RefCell};
 
-use ruff_python_ast::{Arguments, Expr};
+use ruff_python_ast::{Arguments, Expr, StmtFunctionDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evaluate::Env;
@@ -62,6 +63,7 @@ struct Memo<'a> {
     classes: RefCell<FxHashMap<NodeId, Option<Value>>>,
     unbound: OnceCell<FxHashMap<&'a str, Vec<&'a Expr>>>,
     has_imitation: OnceCell<bool>,
+    properties: OnceCell<Vec<&'a StmtFunctionDef>>,
     used_as_frames: RefCell<FxHashMap<NodeId, bool>>,
     /// By whether `None` is allowed too.
     sure_frames: RefCell<FxHashMap<(NodeId, bool), bool>>,

@@ -149,7 +149,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// Whether this use changes the value, or something in it, in place.
-    fn is_mutated(&self, read: &'a Expr) -> bool {
+    pub(super) fn is_mutated(&self, read: &'a Expr) -> bool {
         match self.tree.parent_expr(read) {
             Some(outer @ Expr::Subscript(it)) => {
                 id(&*it.value) == id(read)

@@ -32,8 +32,14 @@ pub trait Neighbours {
     /// Whether a file that uses this one, directly or not, has the word `name`.
     fn is_mentioned_by_users(&self, name: &str) -> bool;
 
-    /// Whether such a file also names the error of a missing column.
+    /// Whether such a file handles the error of a missing column, or uses a file that does.
     fn may_catch_in(&self, function: &str) -> bool;
+
+    /// Whether this file uses one that handles that error.
+    fn uses_a_catcher(&self) -> bool;
+
+    /// Whether another file looks at this module's names by text.
+    fn is_inspected(&self) -> bool;
 
     /// The known values behind the arguments that such files pass to a function.
     fn values_passed_to(&self, function: &str) -> Vec<Value>;

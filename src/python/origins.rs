@@ -292,9 +292,6 @@ impl<'a> Inference<'_, 'a> {
     }
 
     fn result_of(&self, function: &ast::StmtFunctionDef) -> Kind {
-        let is_transparent = |decorator: &ast::Decorator| {
-            matches!(last_word(&decorator.expression), "staticmethod" | "classmethod")
-        };
         match function.returns.as_deref().map_or(Kind::Unknown, |it| self.annotation(it)) {
             Kind::Unknown if function.decorator_list.iter().all(is_transparent) => {
                 let values = self.returns.get(&id(function)).into_iter().flatten();
@@ -337,4 +334,9 @@ pub(super) fn platform_parameter(
     let mut calls = function.decorator_list.iter().filter_map(|it| it.expression.as_call_expr());
     let feeding = calls.find(|call| call.arguments.find_keyword(&parameter.name).is_some());
     feeding.map_or(Kind::Unknown, |call| spark::foundry_input(last_word(&call.func)))
+}
+
+/// Whether a decorator leaves what a function takes and gives as it is.
+pub(super) fn is_transparent(decorator: &ast::Decorator) -> bool {
+    matches!(last_word(&decorator.expression), "staticmethod" | "classmethod")
 }

@@ -3,9 +3,13 @@
 use ruff_python_ast::{Expr, ExprCall, Parameter, Stmt, StmtFunctionDef};
 use rustc_hash::FxHashSet;
 
-use super::{Origin, Semantics, Value};
+use super::origins::is_transparent;
+use super::{Binding, Origin, Semantics, Value};
 use crate::spark::{Kind, frame};
-use crate::syntax::{MethodCall, Node, id, is_store, last_word, same};
+use crate::syntax::{MethodCall, Node, id, is_store, last_word, string};
+
+/// A value is followed through this many variables.
+const MAX_DEPTH: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
@@ -19,7 +23,9 @@ impl<'a> Semantics<'a> {
     pub(super) fn sources(&self, place: &'a Expr) -> Vec<Source<'a>> {
         if let Expr::Attribute(attribute) = place {
             let mentions = self.attributes_named(&attribute.attr).iter();
-            let stores = mentions.filter(|it| is_store(it) && same(it, place));
+            // Another object's attribute of this name may be the same one.
+            let stores = mentions.filter(|it| is_store(it) || it.is_call_expr());
+            let is_shared = self.neighbours.sets_attribute(&attribute.attr);
             let sources = stores.map(|target| match self.tree.parent(id(*target)) {
                 Some(Node::Stmt(Stmt::Assign(assign))) => Source::Value(&assign.value),
                 Some(Node::Stmt(Stmt::AnnAssign(assign))) => {
@@ -27,7 +33,7 @@ impl<'a> Semantics<'a> {
                 }
                 _ => Source::Other,
             });
-            return sources.collect();
+            return sources.chain(is_shared.then_some(Source::Other)).collect();
         }
         let sources = self.reaching(place).into_iter().map(|binding| {
             match (&binding.origin, self.tree.node(binding.node).stmt()) {
@@ -41,29 +47,6 @@ impl<'a> Semantics<'a> {
         sources.collect()
     }
 
-    /// Whether the attribute `name` may be a property that starts the session.
-    pub fn may_start_session(&self, name: &str) -> bool {
-        let is_assigned = || self.attributes_named(name).iter().any(|it| is_store(it));
-        let is_property =
-            || self.functions().any(|it| it.name.as_str() == name && !it.decorator_list.is_empty());
-        let is_spark = self
-            .attributes_named(name)
-            .iter()
-            .any(|it| matches!(self.kind(it), Kind::Session | Kind::DataFrame));
-        is_spark
-            && (is_property()
-                || crate::spark::by_convention(name) == Kind::Session && !is_assigned())
-    }
-
-    /// Whether the project may give an object that is not its own an attribute of this name.
-    pub fn is_attached(&self, name: &str) -> bool {
-        let attaches = |it: &&Expr| match it {
-            Expr::Attribute(part) => is_store(it) && self.kind(&part.value) != Kind::Instance,
-            _ => true,
-        };
-        self.attributes_named(name).iter().any(attaches)
-    }
-
     /// The name by which a function is called: its class's, for `__init__`.
     pub fn callers_name(&self, function: &'a StmtFunctionDef) -> &'a str {
         match self.tree.parent(id(function)).and_then(Node::stmt) {
@@ -74,7 +57,10 @@ impl<'a> Semantics<'a> {
 
     /// The names and attributes of this file that may mean a function or a method called `name`.
     pub fn mentions_of(&self, name: &str) -> Vec<&'a Expr> {
-        let symbols = self.scopes.symbols.iter().filter(|symbol| symbol.name == name);
+        let symbols = self.scopes.symbols.iter().filter(|symbol| {
+            let imports_it = |it: &Binding| matches!(&it.origin, Origin::Import(path) if path.rsplit('.').next() == Some(name));
+            symbol.name == name || self.scopes.bindings_of(symbol).any(imports_it)
+        });
         let attributes = self.attributes_named(name).iter().filter(|it| it.is_attribute_expr());
         let reads = symbols.flat_map(|symbol| &symbol.reads).chain(self.unbound_named(name));
         reads.chain(attributes).copied().collect()
@@ -88,7 +74,74 @@ impl<'a> Semantics<'a> {
         outer.as_call_expr().filter(|_| is_run).map(|call| (outer, call))
     }
 
-    /// The known values that `expr` may be made of: through its variables, the defaults of
+    /// Every call of a function, if all are in this file and nothing stands between it and them.
+    pub fn all_calls_of(&self, function: &'a StmtFunctionDef) -> Option<Vec<&'a Expr>> {
+        let class = self.tree.parent(id(function)).and_then(|it| it.stmt()?.as_class_def_stmt());
+        let is_wrapped = !function.decorator_list.iter().all(is_transparent)
+            || class.is_some_and(|it| !it.bases().is_empty());
+        let name = self.callers_name(function);
+        let calls = self.mentions_of(name).into_iter().map(|it| Some(self.call_through(it)?.0));
+        calls.collect::<Option<Vec<_>>>().filter(|calls| {
+            !is_wrapped && !calls.is_empty() && !self.neighbours.is_mentioned_by_users(name)
+        })
+    }
+
+    /// Whether it is a real dict. The keys of a pandas Series, which has `items` too, can repeat.
+    pub fn is_surely_dict(&self, expr: &'a Expr) -> bool {
+        self.is_dict(expr, 0)
+    }
+
+    fn is_dict(&self, expr: &'a Expr, depth: usize) -> bool {
+        let declares = |annotation: &Expr| {
+            let class = annotation.as_subscript_expr().map_or(annotation, |it| &it.value);
+            matches!(last_word(class), "dict" | "Dict" | "Mapping")
+        };
+        let gives_dict = |source| match source {
+            Source::Value(value) => self.is_dict(value, depth + 1),
+            Source::Parameter(_, parameter) if parameter.annotation().is_some_and(declares) => true,
+            Source::Parameter(function, parameter) => {
+                self.all_calls_of(function).is_some_and(|calls| {
+                    let mut passed =
+                        calls.into_iter().map(|call| self.passed(call, function, parameter));
+                    passed.all(|it| it.is_some_and(|it| self.is_dict(it, depth + 1)))
+                })
+            }
+            Source::Other => false,
+        };
+        match expr {
+            Expr::Dict(_) | Expr::DictComp(_) => true,
+            Expr::Call(call) => self.is_builtin(&call.func, "dict"),
+            _ if matches!(self.value(expr), Value::Mapping(_)) => true,
+            Expr::Name(_) | Expr::Attribute(_) if depth < MAX_DEPTH => {
+                let sources = self.sources(expr);
+                !sources.is_empty() && sources.into_iter().all(gives_dict)
+            }
+            _ => false,
+        }
+    }
+
+    /// What a call passes for a parameter, or else its default.
+    fn passed(
+        &self,
+        call: &'a Expr,
+        function: &'a StmtFunctionDef,
+        parameter: &Parameter,
+    ) -> Option<&'a Expr> {
+        let (arguments, name) = (&call.as_call_expr()?.arguments, parameter.name.as_str());
+        let takes_self = self.is_in_class_body(id(function))
+            && function.decorator_list.iter().all(|it| last_word(&it.expression) != "staticmethod");
+        let position = function
+            .parameters
+            .index(name)
+            .map_or(usize::MAX, |at| at.wrapping_sub(usize::from(takes_self)));
+        let default = || function.parameters.find(name)?.default();
+        arguments
+            .find_argument_value(name, position)
+            .or_else(default)
+            .filter(|_| !crate::syntax::has_unpacking(arguments))
+    }
+
+    /// The known lists and dicts that `expr` may be, or one list of all that it is put together from: through its variables, the defaults of
     /// parameters, and all that the project's calls pass to their functions.
     pub fn values_behind(&self, expr: &'a Expr) -> Vec<Value> {
         self.values_from(vec![expr])
@@ -108,7 +161,7 @@ impl<'a> Semantics<'a> {
     }
 
     fn values_from(&self, mut pending: Vec<&'a Expr>) -> Vec<Value> {
-        let (mut values, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut values, mut seen, mut is_combined) = (Vec::new(), FxHashSet::default(), false);
         while let Some(expr) = pending.pop() {
             if self.kind(expr).is_spark() || expr.is_literal_expr() || !seen.insert(id(expr)) {
                 continue;
@@ -118,8 +171,22 @@ impl<'a> Semantics<'a> {
                 values.push(value);
                 continue;
             }
+            is_combined |= matches!(expr, Expr::BinOp(_) | Expr::Starred(_));
             pending.extend(self.tree.children(id(expr)).filter_map(Node::expr));
             let is_variable = !last_word(expr).is_empty() && self.kind(expr) != Kind::Instance;
+            // What the variable gains in place: `names.append("id")`, `types["id"] = ...`.
+            let uses = self
+                .scopes
+                .symbol(expr)
+                .into_iter()
+                .flat_map(|it| &it.reads)
+                .filter(|it| self.is_mutated(it));
+            let gained = uses
+                .flat_map(|it| self.tree.exprs_in(self.tree.statement(id(*it))))
+                .filter_map(string);
+            let gained: Vec<_> = gained.map(Value::from).collect();
+            is_combined |= !gained.is_empty();
+            values.push(Value::List(gained));
             for source in if is_variable { self.sources(expr) } else { Vec::new() } {
                 match source {
                     Source::Value(value) => pending.push(value),
@@ -136,6 +203,10 @@ impl<'a> Semantics<'a> {
                 }
             }
         }
-        values
+        if is_combined {
+            vec![Value::List(values.into_iter().filter_map(Value::into_items).flatten().collect())]
+        } else {
+            values
+        }
     }
 }

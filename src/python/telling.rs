@@ -15,7 +15,7 @@ impl<'a> Semantics<'a> {
     pub(super) fn is_used_as_frame(&self, expr: &'a Expr) -> bool {
         let known = self.memo.used_as_frames.borrow().get(&id(expr)).copied();
         known.unwrap_or_else(|| {
-            let is_used = self.has_telling_use(expr);
+            let is_used = self.has_telling_use(expr) && !self.is_probed(id(expr));
             self.memo.used_as_frames.borrow_mut().insert(id(expr), is_used);
             is_used
         })
@@ -54,7 +54,11 @@ impl<'a> Semantics<'a> {
     }
 
     /// The reads of a variable between the two assignments that stand on each side of `offset`.
-    fn reads_around<'s>(&self, symbol: &'s Symbol<'a>, offset: TextSize) -> &'s [&'a Expr] {
+    pub(super) fn reads_around<'s>(
+        &self,
+        symbol: &'s Symbol<'a>,
+        offset: TextSize,
+    ) -> &'s [&'a Expr] {
         let version = |at: TextSize| {
             symbol.bindings.partition_point(|index| self.scopes.bindings[*index].at <= at)
         };
@@ -94,7 +98,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// Whether `other` runs on every path through `spot`, before it or after it.
-    fn runs_with(&self, other: &'a Expr, spot: &'a Expr) -> bool {
+    pub(super) fn runs_with(&self, other: &'a Expr, spot: &'a Expr) -> bool {
         let tree = self.tree;
         let mut around = tree.ancestors(id(other)).map_while(Node::expr);
         let is_optional = around.any(|outer| {

@@ -59,9 +59,8 @@ pub const FUNCTIONS_MODULE: &str = "pyspark.sql.functions";
 /// Libraries that copy PySpark's names, so that no use tells their frames from Spark's.
 pub const IMITATIONS: &[&str] = &["sqlframe", "snowflake.snowpark"];
 
-/// What `df.name` raises for a missing column, and what `F.col("name")` does.
-pub const MISSING_COLUMN_ERRORS: &[&str] =
-    &["AttributeError", "PySparkAttributeError", "AnalysisException", "PySparkException"];
+/// What `df.name` raises for a missing column, and `F.col("name")` does not.
+pub const MISSING_COLUMN_ERRORS: &[&str] = &["AttributeError", "PySparkAttributeError"];
 
 /// The kind of what an import binds, from its dotted path.
 pub fn module(path: &str) -> Kind {

@@ -172,3 +172,22 @@ fn a_rewrite_uses_a_name_only_where_it_is_defined() {
         assert_eq!(rewritten(card, &code), code);
     }
 }
+
+#[test]
+fn a_rewrite_neither_hides_a_variable_nor_is_hidden_by_one() {
+    for (card, fine, hidden) in [
+        (
+            "pattern: F.nvl($A, $B)\nrewrite: max($A, $B)",
+            "def f(top):\n    return F.nvl(a, top)\n",
+            "def f(max):\n    return F.nvl(a, max)\n",
+        ),
+        (
+            "pattern: F.nvl($A, $B)\nrewrite: '[n + $B for n in $A]'",
+            "x = F.nvl(a, m)\n",
+            "x = F.nvl(a, n)\n",
+        ),
+    ] {
+        assert!(!rewritten(card, fine).contains("nvl"));
+        assert_eq!(rewritten(card, hidden), hidden);
+    }
+}

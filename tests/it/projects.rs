@@ -174,6 +174,8 @@ fn an_import_that_a_test_patches_stays() {
         "import etl\nmonkeypatch.setattr(etl, 'current_date', fake)\n",
         "import etl\nmock.patch.multiple(etl, current_date=fake)\n",
         "import etl\netl.current_date = fake\n",
+        "def fake(name):\n    return mock.patch(\"etl.\" + name)\nfake(\"current_date\")\n",
+        "import etl\nfunction = getattr(etl, name)\n",
     ] {
         assert!(left_beside(etl, test).contains("may rely on `current_date`"), "{test}");
     }
@@ -199,6 +201,7 @@ fn a_caller_in_another_file_may_rely_on_the_error_of_a_missing_column() {
 fn a_caller_in_another_file_may_pass_a_copy_of_the_api() {
     let etl = "def run(df):\n    return df.withColumn(\"net\", df.gross - df.tax)\n";
     for caller in [
+        "from etl import run\nframe.withColumn.assert_called_once()\n",
         "from sqlframe.duckdb import DuckDBSession\nfrom etl import run\n",
         "from etl import run\nclass Series:\n    def withColumn(self, name, column): ...\n",
     ] {

@@ -9,7 +9,7 @@ def plan_label(plan):
     return plan.upper()
 
 
-def conform(invoices, types):
+def conform(invoices, types: dict):
     for name, dtype in types.items():
         invoices = invoices.withColumn(name, col(name).cast(dtype))
     return invoices

@@ -231,8 +231,9 @@ pub fn schema_as_ddl<'t>(
     let Head::Literal(ddl @ Value::Text(_)) = &new.head else { return None };
     let Value::Type(schema @ DataType::Struct(_)) = c.terms.value(old)? else { return None };
     let parsed = ddl.data_type();
-    // Types are equal whatever the case of their names, and their text is not.
+    // Spark replaces `${name}` before it parses. Types are equal whatever the case of their names.
     let is_same = c.plan.sema.has_ddl(c.terms.origin(old)?)
+        && !ddl.as_str()?.contains("${")
         && schema == parsed
         && schema.to_string() == parsed.to_string();
     Some(

@@ -9,7 +9,7 @@ use crate::proof::role::Role;
 use crate::proof::term::{Head, Term};
 use crate::python::Value;
 use crate::spark::{Kind, Work, context, frame, reader, session, stream_reader};
-use crate::syntax::MethodCall;
+use crate::syntax::{MethodCall, id};
 
 /// Whether one action can stand for the other, apart from its result.
 pub fn emptiness_test<'t>(
@@ -20,7 +20,8 @@ pub fn emptiness_test<'t>(
     let ([frame], [new_frame]) = (old.call_to(frame::COUNT)?, new.call_to(frame::IS_EMPTY)?);
     let is_unwatched = old.moment == new.moment
         && is_in_view(c.plan, c.terms.origin(frame)?, 0)
-        && !has_watchers(c.plan);
+        && !has_watchers(c.plan)
+        && !c.plan.sema.may_catch_any_error(id(c.terms.origin(old)?));
     Some(require(is_unwatched, DIFFERS).and_then(|()| c.equal(frame, new_frame)))
 }
 

@@ -40,6 +40,11 @@ pub fn same_join<'t>(
         return None;
     }
     c.require_frame(old);
+    if old.head != new.head
+        && c.plan.sema.guarded_range(crate::syntax::id(c.terms.origin(old)?)).is_some()
+    {
+        c.terms.assume("assumes that nothing relies on Spark refusing a join without a condition");
+    }
     if (before.how, after.how) == (JoinType::Right, JoinType::Left) {
         (after.sides, after.how) = ([after.sides[1], after.sides[0]], JoinType::Right);
         swap(c.plan, c.terms.origin(old)?).into_iter().for_each(|it| c.terms.assume(it));

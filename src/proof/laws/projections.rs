@@ -9,7 +9,7 @@ use crate::proof::role::Role;
 use crate::proof::term::{Head, Term};
 use crate::proof::terms::Terms;
 use crate::python::Text;
-use crate::spark::{Class, ColumnName, DataType, Kind, Work, column, frame, grouped, session};
+use crate::spark::{Class, ColumnName, DataType, Kind, Work, column, frame, grouped};
 
 /// One column of a `select` or an `agg`.
 #[derive(Clone)]
@@ -207,17 +207,14 @@ pub fn select_of_all_names<'t>(
             .zip(&new.args[1..])
             .all(|(name, item)| !name.needs_quoting() && item.is_text(name.as_str()));
     // An aggregate in a filter or a sort is resolved only straight above its aggregation.
-    let last = plan.lineage(frame).find(|step| !step.member.work.keeps_columns());
-    let may_aggregate = last.is_none_or(|step| {
-        matches!(step.member.work, Work::Aggregate | Work::Custom) || step.method == session::SQL
-    });
+
     let is_visible = |part: &Column| {
         part.func().is_none_or(|called| called.class() != Class::Aggregate)
             && part.reference().is_none_or(|own| {
                 own.column_name().is_some_and(|it: ColumnName| names.contains(&it))
             })
     };
-    if may_aggregate
+    if plan.may_be_aggregated(frame)
         && !c
             .sought_after(old)
             .is_some_and(|sought| sought.iter().flat_map(Column::parts).all(is_visible))

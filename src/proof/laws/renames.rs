@@ -12,8 +12,8 @@ use crate::python::{Text, Value};
 use crate::spark::{ColumnName, frame, since};
 use crate::syntax::{MethodCall, same, string, unwind};
 
-const ORDER: &str =
-    "assumes that no new name is also an old one, and that the result repeats no name";
+const ORDER: &str = "assumes that no old name repeats or is also a new one, and that the result \
+    repeats no name";
 
 fn is_rename(term: Term) -> bool {
     term.call_to::<3>(frame::WITH_COLUMN_RENAMED).is_some()
@@ -62,11 +62,15 @@ fn in_any_order<'t>(
             [item] if let [view] = item.args[..] => {
                 let call =
                     terms.origin(view).and_then(MethodCall::of).filter(|it| it.name == "items");
-                call.is_some() && rename.term.args[1] == terms.part(item, 0, 2)
+                call.is_some_and(|it| c.plan.sema.is_surely_dict(it.receiver))
+                    && rename.term.args[1] == terms.part(item, 0, 2)
             }
             _ => false,
         };
-        if !in_order || !renames.iter().all(is_key) {
+        // Any name may last from one rename to the next, so nothing may look behind the frame.
+        let is_unsought =
+            || c.sought_after(renames[renames.len() - 1].term).is_some_and(|it| it.is_empty());
+        if !in_order || !renames.iter().all(is_key) || !is_unsought() {
             terms.assume(ORDER);
         }
         return Ok(());
@@ -137,12 +141,14 @@ fn settles(new: &Expr, variable: &Expr) -> bool {
     else {
         return false;
     };
-    let strips = calls.iter().any(|it| it.name == "strip");
+    // A deletion can uncover white space, which a later rename would strip.
+    let strips_early = calls.iter().skip(1).any(|it| it.name == "strip")
+        && calls.first().is_none_or(|it| it.name != "strip");
     let is_final = |(from, to): &(&str, &str)| {
         from.len() == 1
             && !from.contains(char::is_alphabetic)
             && matches!(*to, "_" | "")
-            && !(strips && to.is_empty() && !swaps.iter().any(|(it, _)| *it == " "))
+            && !(strips_early && to.is_empty())
             && swaps.iter().all(|(it, _)| it != to)
     };
     calls.last().is_some_and(|it| same(it.receiver, variable))

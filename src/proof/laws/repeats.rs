@@ -58,9 +58,9 @@ pub fn own_columns_are_apart<'t, 'a>(
         && !c.plan.sema.values_behind(items).iter().any(names_a_column_twice)
 }
 
-/// Whether a list or the keys of a dict reach one column by two names, as `id` and `ID` do, or `s` and `s.f`.
-fn names_a_column_twice(names: &Value) -> bool {
-    let items = names.clone().into_items().unwrap_or_default();
+/// Whether a list or a dict reaches one column by two names: `id` and `ID`, or `s` and `s.f`.
+fn names_a_column_twice(list: &Value) -> bool {
+    let items = list.clone().into_items().unwrap_or_default();
     let first = |item: &Value| item.sequence().and_then(<[_]>::first).unwrap_or(item).text();
     let names = items
         .iter()
@@ -109,6 +109,7 @@ fn has_distinct_names<'t, 'a>(
     match (items, MethodCall::of(items)) {
         (_, Some(view)) => {
             view.arguments.is_empty()
+                && sema.is_surely_dict(view.receiver)
                 && matches!(
                     (view.name.as_str(), wanted),
                     ("items", Access::First) | ("keys", Access::Itself)

@@ -117,6 +117,11 @@ fn name<'a>(
             format!("{}_{column}", snake(function.name))
         }
     };
+    let mut used = cx.tree.terms(cx.tree.statement(id(item)));
+    require(
+        !used.any(|it| it.eq_ignore_ascii_case(&name)),
+        "its statement has the name that it would get",
+    )?;
     let alias = fix.call(column::ALIAS, cx.quoted(&name))?;
     fix.replace(item, format!("{}.{alias}", cx.edit.operand(item, Binds::CallAttribute)));
     fix.risk(format!("renames the column to `{name}`"));

@@ -1,0 +1,14 @@
+# expect: same
+# why: A decorator filters the result on the old name.
+import functools
+from pyspark.sql import functions as F
+orders = spark.createDataFrame([(1, "a", 10, "5", " x "), (2, "a", None, "n/a", "y"), (3, "b", 30, "7", None)], "id int, shop string, net int, qty string, note string")
+def only_a(step):
+    @functools.wraps(step)
+    def run(df):
+        return step(df).filter(F.col("code") == "A")
+    return run
+@only_a
+def shape(df):
+    return df.select("id", F.upper("shop").alias("code")).withColumnRenamed("code", "shop_code")
+result = shape(orders)

@@ -1,0 +1,7 @@
+# expect: same
+# why: A `filter` that is kept in a variable reads the old name.
+from pyspark.sql import functions as F
+orders = spark.createDataFrame([(1, "a", 10, "5", " x "), (2, "a", None, "n/a", "y"), (3, "b", 30, "7", None)], "id int, shop string, net int, qty string, note string")
+named = orders.select("id", F.upper("shop").alias("code")).withColumnRenamed("code", "shop_code")
+keep = named.filter
+result = keep("code = 'A'")

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use ruff_python_ast::{ExceptHandler, Expr, NodeKind, Stmt, StmtFunctionDef};
+use ruff_python_ast::{ExceptHandler, Expr, ExprCall, NodeKind, Stmt, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
 
@@ -62,64 +62,59 @@ impl<'a> Semantics<'a> {
         }
     }
 
-    /// The functions that such a handler runs, directly or not, by their names.
+    /// The functions that may run under a handler of that error, directly or not, by their names.
     fn tried_functions(&self) -> &FxHashSet<&'a str> {
         self.memo.tried_functions.get_or_init(|| {
             let functions =
                 self.functions().into_group_map_by(|function| self.callers_name(function));
-            let guards = [NodeKind::StmtTry, NodeKind::StmtWith]
-                .into_iter()
-                .flat_map(|kind| self.tree.nodes_of(kind))
-                .filter_map(Node::stmt);
-            let bodies = guards.filter_map(|stmt| {
-                suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), false))
-            });
-            let names_in = |body: &'a [Stmt]| {
-                body.iter().flat_map(|stmt| self.tree.exprs_in(stmt)).map(last_word)
-            };
-            let from_afar =
-                functions.keys().copied().filter(|name| self.neighbours.may_catch_in(name));
-            // `getattr` with a default, `hasattr` and `assertRaises` are handlers too.
-            let is_handler = |call: &&'a Expr| {
-                call.as_call_expr().is_some_and(|it| {
-                    matches!(last_word(&it.func), "hasattr" | "getattr")
-                        || it.arguments.args.first().is_some_and(|it| self.names_error(it))
-                })
-            };
-            let calls =
-                self.tree.nodes_of(NodeKind::ExprCall).filter_map(Node::expr).filter(is_handler);
-            let mut pending = bodies
-                .flat_map(names_in)
-                .chain(calls.flat_map(|it| self.tree.terms(it)))
-                .chain(from_afar)
-                .collect_vec();
-            // A handler that calls a variable may be running any function that is handed around.
-            let calls_variable = |call: Node<'a>| {
-                let callee = call.expr().and_then(Expr::as_call_expr).map(|it| &*it.func);
-                let is_variable = |it: &&Binding| {
-                    !matches!(it.origin, Origin::Function(_) | Origin::Import(_) | Origin::Class)
-                };
-                self.is_probed(call.id())
-                    && callee.is_some_and(|it| {
-                        it.is_subscript_expr() || self.reaching(it).iter().any(is_variable)
-                    })
-            };
-            let mut tried = FxHashSet::default();
-            if !pending.is_empty() && self.tree.nodes_of(NodeKind::ExprCall).any(calls_variable)
-                || self.neighbours.uses_a_catcher()
-            {
+            let (mut pending, mut tried) = (self.tried_names(), FxHashSet::default());
+            if !pending.is_empty() && self.tries_a_variable() || self.neighbours.uses_a_catcher() {
                 pending.extend(self.handed_around(&functions));
                 tried.insert(LAMBDAS);
             }
-
+            pending.extend(functions.keys().filter(|name| self.neighbours.may_catch_in(name)));
             while let Some(name) = pending.pop() {
                 let called = functions.get(name).filter(|_| tried.insert(name));
-                pending.extend(
-                    called.into_iter().flatten().flat_map(|function| names_in(&function.body)),
-                );
+                pending.extend(called.into_iter().flatten().flat_map(|it| self.names_in(&it.body)));
             }
             tried
         })
+    }
+
+    /// The names under such a handler. `getattr` with a default and `assertRaises` are handlers too.
+    fn tried_names(&self) -> Vec<&'a str> {
+        let guards = [NodeKind::StmtTry, NodeKind::StmtWith].map(|kind| self.tree.nodes_of(kind));
+        let bodies = guards.into_iter().flatten().filter_map(Node::stmt).filter_map(|stmt| {
+            suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), false))
+        });
+        let handlers = self.calls().filter(|call| {
+            matches!(last_word(&call.func), "hasattr" | "getattr")
+                || call.arguments.args.first().is_some_and(|it| self.names_error(it))
+        });
+        bodies
+            .flat_map(|body| self.names_in(body))
+            .chain(handlers.flat_map(|it| self.tree.terms(it)))
+            .collect()
+    }
+
+    /// Whether a handler calls a variable, which may hold any function that is handed around.
+    fn tries_a_variable(&self) -> bool {
+        let is_variable = |it: &&Binding| {
+            !matches!(it.origin, Origin::Function(_) | Origin::Import(_) | Origin::Class)
+        };
+        self.calls().any(|call| {
+            self.is_probed(id(call))
+                && (call.func.is_subscript_expr()
+                    || self.reaching(&call.func).iter().any(is_variable))
+        })
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &'a ExprCall> {
+        self.tree.nodes_of(NodeKind::ExprCall).filter_map(|node| node.expr()?.as_call_expr())
+    }
+
+    fn names_in(&self, body: &'a [Stmt]) -> impl Iterator<Item = &'a str> {
+        body.iter().flat_map(|stmt| self.tree.exprs_in(stmt)).map(last_word)
     }
 
     /// Whether `stmt` handles that error in `body`. From afar, a handler that names no such error

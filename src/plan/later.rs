@@ -67,8 +67,14 @@ impl<'a> Plan<'a> {
             let taker = self.tree.parent_expr(frame).and_then(|outer| self.spark_call(outer));
             match self.next_call(frame).or(taker) {
                 _ if seen.len() > MAX_FOLLOWED => return None,
-                Some(call) if call.method == frame::TRANSFORM => {
+                Some(call) if call.method == frame::TRANSFORM && id(call.receiver) == id(frame) => {
                     pending.extend(self.parameter_reads(call.arguments.args.first()?, 0)?);
+                }
+                Some(call)
+                    if call.method == frame::TRANSFORM
+                        || matches!(call.member.result, Kind::Collection | Kind::Unknown) =>
+                {
+                    return None;
                 }
                 Some(call) => {
                     steps.push(call);
@@ -101,8 +107,7 @@ impl<'a> Plan<'a> {
                     return Some(vec![outer]);
                 }
                 if frame::DISPLAY.is_spelled(last_word(&call.func))
-                    && call.func.is_name_expr()
-                    && sema.scopes.symbol(&call.func).is_none()
+                    && sema.is_predefined(&call.func)
                     || sema.is_builtin(&call.func, "print")
                 {
                     return Some(Vec::new());
@@ -121,7 +126,12 @@ impl<'a> Plan<'a> {
     fn parameter_reads(&self, callee: &'a Expr, position: usize) -> Option<Vec<&'a Expr>> {
         let function =
             self.sema.settled_function(callee).filter(|it| it.decorator_list.is_empty())?;
-        let parameter = function.parameters.iter_non_variadic_params().nth(position)?;
+        let parameter = function
+            .parameters
+            .posonlyargs
+            .iter()
+            .chain(&function.parameters.args)
+            .nth(position)?;
         let scopes = &self.sema.scopes;
         let symbol =
             scopes.resolve(parameter.name(), scopes.scope_of(id(function.body.first()?)))?;

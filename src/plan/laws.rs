@@ -1,19 +1,43 @@
 //! What is known to hold of Column expressions, on every supported Spark.
 
+use itertools::Itertools;
+use ruff_python_ast::{Operator, UnaryOp};
+
 use super::{Column, Op};
 use crate::python::{Text, Value};
 use crate::spark::{DataType, column, func};
 
 impl Column {
     /// Whether this one operation gives a value for any row, and the same wherever it runs. With ANSI
-    /// mode even a sum or a comparison can raise.
+    /// mode even a sum, or a comparison with a number, can raise.
     pub(super) fn is_harmless(&self) -> bool {
         use func::{
             CONCAT_WS, CURRENT_DATE, CURRENT_TIMESTAMP, LENGTH, LIT, LOWER, LTRIM, RTRIM, TRIM,
             UPPER,
         };
+        let is_text = |part: &Column| matches!(part.literal(), Some(Value::Text(_)));
+        if let Some((branches, fallback)) = self.branches() {
+            // Values of two types would be cast to one.
+            let values = branches.into_iter().map(|(_, value)| value).chain(fallback);
+            let values: Vec<_> =
+                values.filter(|value| value.literal() != Some(&Value::None)).collect();
+            return values.len() < 2
+                || values
+                    .iter()
+                    .map(|value| value.literal().map(std::mem::discriminant))
+                    .all_equal_value()
+                    .is_ok_and(|it| it.is_some());
+        }
         match (&self.op, &self.args[..]) {
             (Op::Name(_) | Op::Bound(..) | Op::Literal(_) | Op::List, _) => true,
+            // It is the text that is cast, which fails on every row or on none.
+            (Op::Compare(_) | Op::Method(column::RLIKE | column::LIKE), [_, other]) => {
+                is_text(other)
+            }
+            (
+                Op::Binary(Operator::BitAnd | Operator::BitOr) | Op::Unary(UnaryOp::Invert),
+                tests,
+            ) => tests.iter().all(|test| test.reference().is_none()),
             (Op::Func(called), _) => [
                 CONCAT_WS,
                 CURRENT_DATE,

@@ -5,7 +5,7 @@ use ruff_python_ast::Expr;
 
 use super::{Column, Op, Plan};
 use crate::python::Text;
-use crate::spark::{Class, Func, Kind, column};
+use crate::spark::{Class, Func, Kind, column, func};
 
 #[derive(Default)]
 pub struct Reads<'a> {
@@ -17,6 +17,8 @@ pub struct Reads<'a> {
     pub windows: Vec<Column>,
     /// It has a window, or a Column that is not in view.
     pub may_hold_window: bool,
+    /// It matches a pattern, which Spark 4 will not do twice to push a filter below it.
+    pub stops_filters: bool,
     /// A part of it that has no window can raise on some row, or depend on the order of the rows.
     pub is_delicate: bool,
     /// Its value may be a struct, an array or a map.
@@ -38,16 +40,16 @@ impl Reads<'_> {
         self.barrier.or(earlier.barrier).is_none()
             && self.opaque.is_empty()
             && !self.columns.iter().any(|read| earlier.is_read_as(written, &read.name))
- && !self.moves_below(earlier)
+ && !self.sees_other_rows_with(earlier)
             && self.windows.iter().chain(&earlier.windows).all_equal()
             // What is not in view may be a generator, or a window of its own.
             && earlier.opaque.iter().all(|part| !part.is_call_expr() && self.windows.is_empty())
     }
 
-    /// Spark computes what has no window below the windows of its projection: on rows that a later
-    /// filter would have discarded, and before they are sorted. Whether that matters here.
-    pub fn moves_below(&self, earlier: &Reads) -> bool {
-        earlier.may_hold_window && self.is_delicate
+    /// Whether sharing a projection with `earlier` could run this on rows that a later filter would
+    /// have discarded, or in another order. Spark computes what has no window below the windows.
+    pub fn sees_other_rows_with(&self, earlier: &Reads) -> bool {
+        self.is_delicate && (earlier.may_hold_window || earlier.stops_filters)
     }
 
     /// Whether `path` may read this expression's value, once that is written to the column `written`.
@@ -99,6 +101,9 @@ impl<'a> Plan<'a> {
             _ => {}
         }
 
+        reads.stops_filters |=
+            matches!(column.method(), Some(column::RLIKE | column::LIKE | column::ILIKE))
+                || matches!(column.func(), Some(func::RLIKE | func::LIKE | func::ILIKE));
         let is_over = column.method() == Some(column::OVER);
         for (at, part) in column.args.iter().enumerate() {
             self.gather(part, is_over && at == 0, reads);
@@ -122,7 +127,7 @@ impl<'a> Plan<'a> {
     /// Whether one copy of `expr` can stand for two. Each call of `rand` draws a seed of its own.
     pub fn is_repeatable(&self, expr: &'a Expr) -> bool {
         let is_random = |part: &'a Expr| match self.sema.func(part) {
-            Some(crate::spark::func::EXPR) => self.reads(part).barrier.is_some(),
+            Some(func::EXPR) => self.reads(part).barrier.is_some(),
             called => called.is_some_and(|called| called.class() == Class::Random),
         };
         self.sema.is_pure(expr) && !self.tree.exprs_in(expr).any(is_random)

@@ -1,10 +1,10 @@
 //! Where a Column or a frame ends up.
 
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, NodeKind};
 
 use super::{Plan, SparkCall};
 use crate::python::MODULE;
-use crate::spark::{Func, Kind, Work, column, frame};
+use crate::spark::{Func, Kind, Work, column, frame, func};
 use crate::syntax::{id, last_word};
 
 impl<'a> Plan<'a> {
@@ -142,6 +142,16 @@ impl<'a> Plan<'a> {
                     )
             }
         }
+    }
+
+    /// Whether the file looks at a schema, or nests values in a type, which says if they can be null.
+    pub fn may_show_nullability(&self) -> bool {
+        let mut called =
+            self.sema.exprs_of(Kind::Function).filter_map(|it| self.sema.function_named(it));
+        let mut parts =
+            self.tree.nodes_of(NodeKind::ExprAttribute).filter_map(|it| self.property(it.expr()?));
+        called.any(|it| matches!(it.id, func::ARRAY | func::STRUCT | func::CREATE_MAP))
+            || parts.any(|(_, part)| part == frame::SCHEMA)
     }
 
     /// Whether `expr` builds a struct whose fields are named after its arguments.

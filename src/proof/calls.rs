@@ -99,7 +99,8 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         let mut args = [vec![receiver], self.arguments(&member.signature, arguments)].concat();
         match (member.id, &args[1..]) {
             (frame::TRANSFORM, [function, ..])
-                if arguments.find_keyword("func").is_none() && function.head != Head::Starred =>
+                if ["func", "self"].iter().all(|own| arguments.find_keyword(own).is_none())
+                    && function.head != Head::Starred =>
             {
                 args.swap(0, 1);
                 let call = self.effect(Head::Call, args);

@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use ruff_python_ast::comparable::{ComparableExpr, ComparableNumber};
+use ruff_python_ast::helpers::map_callable;
 use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Number};
 
 use super::machine::{Machine, Place, Side};
@@ -10,7 +11,7 @@ use super::statements::{is_dict, parameter_list};
 use super::term::{Head, TIMELESS, Term};
 use crate::python::Value;
 use crate::spark::{self, Kind};
-use crate::syntax::{NodeId, id};
+use crate::syntax::{NodeId, id, last_word};
 
 impl<'t, 'a: 't> Machine<'_, 't, 'a> {
     pub fn eval(&mut self, expr: &'t Expr) -> Term<'t> {
@@ -47,6 +48,11 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
             }
             Expr::Subscript(item) => {
                 let (owner, key) = (self.eval(&item.value), self.eval(&item.slice));
+                // A look into a `defaultdict` can add to it.
+                let source = self.terms.origin(owner).and_then(|it| self.names.sema.value_of(it));
+                if source.is_some_and(|it| last_word(map_callable(it)) == "defaultdict") {
+                    return self.effect(Head::Subscript, vec![owner, key]);
+                }
                 return self
                     .entry(owner, key)
                     .unwrap_or_else(|| self.part(Head::Subscript, vec![owner, key]));

@@ -247,7 +247,8 @@ impl<'m, 't, 'a: 't> Machine<'m, 't, 'a> {
         }
         let (term, is_defined) = names.meaning(name, spot, self.side);
         // The old code works, so what it read was defined.
-        if self.side == Side::After && !is_defined && !self.was_read(name, term) {
+        let is_hidden = || variable != names.resolve(name, self.spot.scope, self.side);
+        if self.side == Side::After && (!is_defined && !self.was_read(name, term) || is_hidden()) {
             self.run.undefined.get_or_insert(name);
         }
         if let Head::Doubt(..) = term.head {

@@ -171,9 +171,12 @@ impl<'a> Search<'_, 'a> {
                     || self.is_frame(value)
             }
             Source::Parameter(function, parameter) => match parameter.annotation() {
-                // An annotation keeps neither `None` nor a mock out.
+                // An annotation does not keep `None`, a mock or a pandas frame out.
                 Some(annotation) => {
-                    self.allows_none && self.trusts_names && self.declares_frame(annotation)
+                    self.allows_none
+                        && self.trusts_names
+                        && self.declares_frame(annotation)
+                        && !self.sema.is_given_a_look_alike(function, parameter)
                 }
                 None => platform_parameter(function, parameter) == Kind::DataFrame,
             },
@@ -210,6 +213,7 @@ impl<'a> Search<'_, 'a> {
         let may_be_replaced = || {
             let namesakes = sema.functions().filter(|it| it.name.id == function.name.id).count();
             !function.decorator_list.iter().all(is_transparent)
+                || sema.neighbours.patches(&function.name)
                 || callee.is_attribute_expr()
                     && (namesakes > 1 || sema.neighbours.is_mentioned_by_users(&function.name))
         };

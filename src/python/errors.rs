@@ -133,11 +133,26 @@ impl<'a> Semantics<'a> {
                         || self.recovers(handler) && (is_near || own.body.iter().any(supplies))
                 })
             }
-            Stmt::With(manager) => {
-                manager.items.iter().any(|it| self.names_error(&it.context_expr))
-            }
+            Stmt::With(manager) => manager.items.iter().any(|it| {
+                self.names_error(&it.context_expr) || self.is_own_handler(&it.context_expr)
+            }),
             _ => false,
         }
+    }
+
+    /// Whether a context manager is one of the project's that names the error.
+    fn is_own_handler(&self, manager: &'a Expr) -> bool {
+        let maker = ruff_python_ast::helpers::map_callable(manager);
+        let names_it = |binding: &&Binding| match binding.origin {
+            Origin::Function(_) | Origin::Class => self
+                .tree
+                .subtree(binding.node)
+                .filter_map(Node::expr)
+                .any(|it| MISSING_COLUMN_ERRORS.contains(&last_word(it))),
+            _ => false,
+        };
+        self.reaching(maker).iter().any(names_it)
+            || self.project_path(maker).is_some() && self.neighbours.uses_a_catcher()
     }
 
     fn names_error(&self, classes: &'a Expr) -> bool {

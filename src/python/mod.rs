@@ -62,6 +62,8 @@ struct Memo<'a> {
     changeable: RefCell<FxHashMap<(NodeId, Mutability), bool>>,
     classes: RefCell<FxHashMap<NodeId, Option<Value>>>,
     unbound: OnceCell<FxHashMap<&'a str, Vec<&'a Expr>>>,
+    /// Of variables, by their real names.
+    reads: OnceCell<FxHashMap<String, Vec<&'a Expr>>>,
     has_imitation: OnceCell<bool>,
     properties: OnceCell<Vec<&'a StmtFunctionDef>>,
     used_as_frames: RefCell<FxHashMap<NodeId, bool>>,

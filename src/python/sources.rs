@@ -1,10 +1,10 @@
 //! Where a variable's value may come from, across the calls of the file's own functions.
 
 use ruff_python_ast::{Expr, ExprCall, Parameter, Stmt, StmtFunctionDef};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::origins::is_transparent;
-use super::{Binding, Origin, Semantics, Value};
+use super::{Origin, Semantics, Value};
 use crate::spark::{Kind, frame};
 use crate::syntax::{MethodCall, Node, id, is_store, last_word, string};
 
@@ -56,14 +56,25 @@ impl<'a> Semantics<'a> {
     }
 
     /// The names and attributes of this file that may mean a function or a method called `name`.
-    pub fn mentions_of(&self, name: &str) -> Vec<&'a Expr> {
-        let symbols = self.scopes.symbols.iter().filter(|symbol| {
-            let imports_it = |it: &Binding| matches!(&it.origin, Origin::Import(path) if path.rsplit('.').next() == Some(name));
-            symbol.name == name || self.scopes.bindings_of(symbol).any(imports_it)
+    fn mentions_of(&self, name: &str) -> Vec<&'a Expr> {
+        let reads = self.memo.reads.get_or_init(|| {
+            let mut reads = FxHashMap::<_, Vec<_>>::default();
+            for symbol in &self.scopes.symbols {
+                // An import may give it another name.
+                let own = symbol.reads.first().and_then(|read| self.last_name(read));
+                reads.entry(own.unwrap_or(symbol.name.into())).or_default().extend(&symbol.reads);
+            }
+            reads
         });
         let attributes = self.attributes_named(name).iter().filter(|it| it.is_attribute_expr());
-        let reads = symbols.flat_map(|symbol| &symbol.reads).chain(self.unbound_named(name));
-        reads.chain(attributes).copied().collect()
+        reads
+            .get(name)
+            .into_iter()
+            .flatten()
+            .chain(self.unbound_named(name))
+            .chain(attributes)
+            .copied()
+            .collect()
     }
 
     /// The call that runs a mentioned function: `mention(...)` or `df.transform(mention, ...)`.
@@ -118,6 +129,20 @@ impl<'a> Semantics<'a> {
             }
             _ => false,
         }
+    }
+
+    pub(super) fn is_given_a_look_alike(
+        &self,
+        function: &'a StmtFunctionDef,
+        parameter: &Parameter,
+    ) -> bool {
+        let calls = self
+            .mentions_of(self.callers_name(function))
+            .into_iter()
+            .filter_map(|it| self.call_through(it));
+        calls
+            .filter_map(|(call, _)| self.passed(call, function, parameter))
+            .any(|it| self.kind(it).is_look_alike())
     }
 
     /// What a call passes for a parameter, or else its default.

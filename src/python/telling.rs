@@ -105,8 +105,14 @@ impl<'a> Semantics<'a> {
             matches!(outer, Expr::If(_) | Expr::BoolOp(_) | Expr::Lambda(_))
                 || !super::generators(outer).is_empty()
         });
-        let is_exit = |node: Node| {
-            matches!(node.stmt(), Some(Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_)))
+        let is_exit = |node: Node| match node {
+            Node::Stmt(stmt) => matches!(
+                stmt,
+                Stmt::Return(_) | Stmt::Raise(_) | Stmt::Break(_) | Stmt::Continue(_)
+            ),
+            Node::Expr(expr) => {
+                expr.is_yield_expr() || last_word(expr).trim_start_matches('_') == "exit"
+            }
         };
         let (own, from) = (tree.statement(id(other)), tree.statement(id(spot)).start());
         !is_optional

@@ -132,6 +132,13 @@ impl<'a> Semantics<'a> {
         is_builtin.then_some(name)
     }
 
+    /// Whether a name can only be one that the platform supplies.
+    pub fn is_predefined(&self, expr: &Expr) -> bool {
+        expr.is_name_expr()
+            && self.scopes.symbol(expr).is_none()
+            && self.scopes.stars.iter().all(|(module, _)| crate::spark::has_known_names(module))
+    }
+
     pub fn is_builtin(&self, expr: &'a Expr, name: &str) -> bool {
         self.builtin_name(expr) == Some(name)
     }

@@ -189,6 +189,9 @@ pub fn floor_or_ceiling<'t>(
         && matches!(c.terms.value(limit)?, Value::Int(_) | Value::Float(_))
         && type_of(c, value, role)?.is_numeric();
     reshape(c.terms, role);
+    if !role.is_test && c.plan.may_show_nullability() {
+        c.terms.assume("marks the column as never null in the schema");
+    }
     Some(require(is_exact, DIFFERS))
 }
 

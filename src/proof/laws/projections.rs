@@ -9,7 +9,7 @@ use crate::proof::role::Role;
 use crate::proof::term::{Head, Term};
 use crate::proof::terms::Terms;
 use crate::python::Text;
-use crate::spark::{Class, ColumnName, DataType, Kind, Work, column, frame, grouped};
+use crate::spark::{self, Class, ColumnName, DataType, Kind, Work, column, frame, grouped};
 
 /// One column of a `select` or an `agg`.
 #[derive(Clone)]
@@ -43,7 +43,16 @@ impl<'t> Item<'t> {
                 casts.len() <= 1 && name.column_name().is_some_and(|it| !it.needs_quoting())
             }),
         };
-        let name = alias.map_or_else(own_name, |[_, name]| terms.text(name));
+        // Where no column has the name, Spark takes it for a function.
+        let is_function = |name: &Text| {
+            name.literal()
+                .and_then(spark::function)
+                .is_some_and(|it| it.name.starts_with("current_"))
+        };
+        let name = alias.map_or_else(
+            || own_name().filter(|name| !is_function(name)),
+            |[_, name]| terms.text(name),
+        );
         Self { core, casts, name }
     }
 }
@@ -176,6 +185,7 @@ fn absorbed<'t>(
                 .all(|it| terms.value(it).is_some_and(|it| it.data_type() == DataType::String));
             let may_move = |other: &Reads| {
                 other.may_hold_window
+                    || other.stops_filters
                     || other.barrier.is_some_and(|it| it.class() != Class::Aggregate)
             };
             if !is_harmless && reads[at].windows.is_empty() && reads.iter().any(may_move) {

@@ -23,8 +23,8 @@ const NOT_EMPTY: &str =
     "assumes that a column is always written: Spark Connect rejects an empty dict";
 const PLAIN_NAMES: &str = "assumes that the frame's column names are distinct, have no dots, and \
     are spelled as in the loop";
-const BELOW_WINDOW: &str = "assumes that no step after a window depends on the order of rows, or \
-    fails on a row that a later filter discards";
+const SAME_ROWS: &str = "assumes that no step depends on the order of rows, or fails on a row \
+    that a later filter discards";
 
 /// One `withColumn` of the old code.
 pub struct Write<'t, 'a> {
@@ -293,8 +293,8 @@ fn follows<'t, 'a>(
     {
         terms.assume(format!("assumes that `{part}` holds no window or generator"));
     }
-    if write.reads.moves_below(&earlier.reads) && write.reads.opaque.is_empty() {
-        terms.assume(BELOW_WINDOW);
+    if write.reads.sees_other_rows_with(&earlier.reads) && write.reads.opaque.is_empty() {
+        terms.assume(SAME_ROWS);
     }
     Ok(())
 }

@@ -9,10 +9,20 @@ use super::scan::Import;
 use crate::source::{is_word, words};
 
 impl Project {
-    pub(super) fn hands_on_module(&self, id: FileId) -> bool {
-        self.graph().links[id].importers.iter().any(|(importer, import)| {
-            matches!(import, Import::Module(alias) if passes(self.modules().code(*importer), alias))
+    /// The importers that pass a module around as a value.
+    pub(super) fn holders_of_module(&self, id: FileId) -> &[FileId] {
+        self.summary(id).holders.get_or_init(|| {
+            let importers = self.graph().links[id].importers.iter();
+            let holders = importers.filter(|(importer, import)| matches!(import, Import::Module(alias) if self.passes(*importer, alias)));
+            holders.map(|(importer, _)| *importer).collect()
         })
+    }
+
+    /// Whether a file has `name` as a whole string.
+    pub(super) fn quotes(&self, id: FileId, name: &str) -> bool {
+        ['"', '\'']
+            .iter()
+            .any(|quote| self.modules().code(id).contains(&format!("{quote}{name}{quote}")))
     }
 
     /// Whether an importer reads a module's names by text, as `getattr(module, name)` does.

@@ -24,6 +24,9 @@ pub struct Summary {
     shows_spark: OnceLock<bool>,
     holds_spark: OnceLock<bool>,
     dependants: OnceLock<FxHashSet<FileId>>,
+    /// The functions that it runs under a handler.
+    tried: OnceLock<FxHashSet<String>>,
+    pub(super) holders: OnceLock<Vec<FileId>>,
 }
 
 #[derive(Default)]
@@ -55,7 +58,7 @@ impl Project {
         Some(ask(&Plan::new(&sema, &view)))
     }
 
-    fn summary(&self, id: FileId) -> &Summary {
+    pub(super) fn summary(&self, id: FileId) -> &Summary {
         &self.modules().files[id].summary
     }
 
@@ -162,6 +165,25 @@ impl Project {
         let changed = self.summary(user).changes[usize::from(is_inner)]
             .get_or_init(|| self.analyse(user, Purpose::Changes, read));
         changed.as_ref().is_none_or(|names| names.contains(name))
+    }
+
+    /// Whether a file may catch the error of a missing column in a call of `function`.
+    pub(super) fn tries(&self, id: FileId, function: &str) -> bool {
+        let read = |&Plan { sema, .. }: &Plan| {
+            let renamed =
+                sema.scopes.symbols.iter().filter(|it| sema.tried_functions().contains(it.name));
+            let real = renamed.filter_map(|symbol| sema.last_name(symbol.reads.first()?));
+            sema.tried_functions().iter().map(|name| name.to_string()).chain(real).collect()
+        };
+        let tried = self.summary(id).tried.get_or_init(|| {
+            let has_handler = self.graph().catchers.binary_search(&id).is_ok()
+                || self.modules().has_word(id, "except");
+            has_handler
+                .then(|| self.analyse(id, Purpose::Changes, read))
+                .flatten()
+                .unwrap_or_default()
+        });
+        tried.contains(function)
     }
 
     pub(super) fn template(&self, id: FileId, name: &str) -> Option<Arc<Template>> {

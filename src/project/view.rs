@@ -279,7 +279,9 @@ impl python::Neighbours for View<'_> {
         let Some((project, own)) = self.own() else { return false };
         let module = module_name(&project.modules().files[own].path);
         let knows_module = |(_, setter)| project.modules().has_word(setter, module);
-        let is_open = || project.hands_on_module(own) || self.setters(ANY_NAME).any(knows_module);
+        let is_open = || {
+            !project.holders_of_module(own).is_empty() || self.setters(ANY_NAME).any(knows_module)
+        };
         *self.is_open.get_or_init(is_open) || self.patches(name)
     }
 
@@ -289,6 +291,7 @@ impl python::Neighbours for View<'_> {
         let has = |setter, word| project.modules().has_word(setter, word);
         self.setters(name).any(|(_, setter)| has(setter, module))
             || self.setters(ANY_NAME).any(|(_, setter)| has(setter, module) && has(setter, name))
+            || project.holders_of_module(own).iter().any(|holder| project.quotes(*holder, name))
     }
 
     fn is_mentioned_by_users(&self, name: &str) -> bool {
@@ -296,13 +299,20 @@ impl python::Neighbours for View<'_> {
     }
 
     fn may_catch_in(&self, function: &str) -> bool {
-        let has_catchers =
-            self.own().is_some_and(|(project, _)| !project.graph().catchers.is_empty());
-        has_catchers
-            && self.users_with(function).any(|(project, id)| {
-                project.graph().catchers.contains(&id)
-                    || project.uses_a_catcher(id) && project.passes(id, function)
-            })
+        self.users_with(function).any(|(project, id)| {
+            project.tries(id, function)
+                || project.uses_a_catcher(id) && project.passes(id, function)
+        })
+    }
+
+    fn imports_this(&self, path: &str) -> bool {
+        let module = self.place.and_then(|(_, from)| {
+            self.module_of(from, path)
+                .or_else(|| self.module_of(from, &format!("{path}.*")).map(|(id, _)| (id, "")))
+        });
+        self.own()
+            .zip(module)
+            .is_some_and(|((project, own), (id, _))| project.dependants(own).contains(&id))
     }
 
     fn uses_a_catcher(&self) -> bool {

@@ -6,7 +6,7 @@ use super::machine::Side;
 use super::names::{Definition, Names, Shifted, Variable, is_builtin};
 
 use crate::edit::{Attempt, require};
-use crate::python::{MODULE, ScopeKind};
+use crate::python::{MODULE, Origin, ScopeKind};
 use crate::spark::{self, Kind};
 use crate::syntax::{Node, id};
 
@@ -23,6 +23,8 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 )
                 .into());
             }
+            let closes_cycle = |it: &Definition| matches!(&it.binding.origin, Origin::Import(path) if self.sema.neighbours.imports_this(path));
+            require(!new.iter().any(closes_cycle), "its import would close a cycle of imports")?;
             if !self.existed(*variable) {
                 self.check_added(*variable, new.iter().all(Definition::is_import))?;
             } else if new.is_empty() {

@@ -62,6 +62,14 @@ impl<'a> Semantics<'a> {
             })
     }
 
+    /// Whether the file also works with pandas or polars, so that a frame may well be one of theirs.
+    pub(super) fn has_other_frames(&self) -> bool {
+        *self.memo.has_other_frames.get_or_init(|| {
+            ["pandas", "polars"].iter().any(|package| self.imports(package))
+                || !self.attributes_named(frame::TO_PANDAS.name()).is_empty()
+        })
+    }
+
     /// Whether this file, or one that it works with, has a wrapper class or a library such as sqlframe.
     fn has_imitation(&self) -> bool {
         *self.memo.has_imitation.get_or_init(|| {
@@ -217,7 +225,9 @@ impl<'a> Search<'_, 'a> {
                 || callee.is_attribute_expr()
                     && (namesakes > 1 || sema.neighbours.is_mentioned_by_users(&function.name))
         };
-        self.allows_none && function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
+        self.allows_none
+            && !results.iter().any(|it| sema.kind(it).is_look_alike())
+            && function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
             || (self.allows_none || sema.always_returns(function))
                 && !results.is_empty()
                 && !may_be_replaced()

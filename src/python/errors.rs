@@ -33,7 +33,8 @@ impl<'a> Semantics<'a> {
     /// Whether the program may rely on the error that a missing column raises at `node`: in the same
     /// function, in a caller, or in another file.
     pub fn catches_missing_column(&self, node: NodeId) -> bool {
-        let is_here = self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, true));
+        let is_here =
+            self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, Self::recovers));
         let is_in_lambda =
             self.tree.ancestors(node).any(|it| it.expr().is_some_and(Expr::is_lambda_expr));
         is_here
@@ -45,7 +46,8 @@ impl<'a> Semantics<'a> {
 
     /// Whether the code around `node` is tried to see whether its value has an attribute.
     pub(super) fn is_probed(&self, node: NodeId) -> bool {
-        self.blocks_around(node).any(|(stmt, body)| self.is_tried(stmt, body, false))
+        self.blocks_around(node)
+            .any(|(stmt, body)| self.is_tried(stmt, body, Self::supplies_result))
     }
 
     /// Whether anything may catch any error at `node`, and then go on.
@@ -63,7 +65,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// The functions that may run under a handler of that error, directly or not, by their names.
-    fn tried_functions(&self) -> &FxHashSet<&'a str> {
+    pub fn tried_functions(&self) -> &FxHashSet<&'a str> {
         self.memo.tried_functions.get_or_init(|| {
             let functions =
                 self.functions().into_group_map_by(|function| self.callers_name(function));
@@ -74,7 +76,7 @@ impl<'a> Semantics<'a> {
             }
             pending.extend(functions.keys().filter(|name| self.neighbours.may_catch_in(name)));
             while let Some(name) = pending.pop() {
-                let called = functions.get(name).filter(|_| tried.insert(name));
+                let called = tried.insert(name).then(|| functions.get(name)).flatten();
                 pending.extend(called.into_iter().flatten().flat_map(|it| self.names_in(&it.body)));
             }
             tried
@@ -85,7 +87,7 @@ impl<'a> Semantics<'a> {
     fn tried_names(&self) -> Vec<&'a str> {
         let guards = [NodeKind::StmtTry, NodeKind::StmtWith].map(|kind| self.tree.nodes_of(kind));
         let bodies = guards.into_iter().flatten().filter_map(Node::stmt).filter_map(|stmt| {
-            suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), false))
+            suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), Self::recovers))
         });
         let handlers = self.calls().filter(|call| {
             matches!(last_word(&call.func), "hasattr" | "getattr")
@@ -103,7 +105,8 @@ impl<'a> Semantics<'a> {
             !matches!(it.origin, Origin::Function(_) | Origin::Import(_) | Origin::Class)
         };
         self.calls().any(|call| {
-            self.is_probed(id(call))
+            self.blocks_around(id(call))
+                .any(|(stmt, body)| self.is_tried(stmt, body, Self::recovers))
                 && (call.func.is_subscript_expr()
                     || self.reaching(&call.func).iter().any(is_variable))
         })
@@ -117,20 +120,19 @@ impl<'a> Semantics<'a> {
         body.iter().flat_map(|stmt| self.tree.exprs_in(stmt)).map(last_word)
     }
 
-    /// Whether `stmt` handles that error in `body`. From afar, a handler that names no such error
-    /// counts only if it supplies a result: one that just logs ends the job either way.
-    fn is_tried(&self, stmt: &'a Stmt, body: TextRange, is_near: bool) -> bool {
-        let supplies = |stmt: &Stmt| match stmt {
-            Stmt::Return(result) => result.value.as_ref().is_some_and(|it| !it.is_literal_expr()),
-            Stmt::Assign(assign) => self.kind(&assign.value).is_spark(),
-            _ => matches!(stmt, Stmt::Pass(_) | Stmt::Continue(_)),
-        };
+    /// Whether `stmt` handles that error in `body`. A handler that does not name it counts if it `goes_on`.
+    fn is_tried(
+        &self,
+        stmt: &'a Stmt,
+        body: TextRange,
+        goes_on: fn(&Self, &'a ExceptHandler) -> bool,
+    ) -> bool {
         match stmt {
             Stmt::Try(attempt) if body == span(&attempt.body) => {
                 attempt.handlers.iter().any(|handler| {
                     let ExceptHandler::ExceptHandler(own) = handler;
                     own.type_.as_deref().is_some_and(|it| self.names_error(it))
-                        || self.recovers(handler) && (is_near || own.body.iter().any(supplies))
+                        || goes_on(self, handler)
                 })
             }
             Stmt::With(manager) => manager.items.iter().any(|it| {
@@ -190,6 +192,16 @@ impl<'a> Semantics<'a> {
         statements.take_while(|stmt| !stmt.is_function_def_stmt()).filter_map(move |stmt| {
             Some((stmt, suites(stmt).map(span).find(|it| it.contains_inclusive(start))?))
         })
+    }
+
+    /// Whether a handler does more than log that the job has failed.
+    fn supplies_result(&self, handler @ ExceptHandler::ExceptHandler(own): &ExceptHandler) -> bool {
+        let supplies = |stmt: &Stmt| match stmt {
+            Stmt::Return(result) => result.value.as_ref().is_some_and(|it| !it.is_literal_expr()),
+            Stmt::Assign(assign) => self.kind(&assign.value).is_spark(),
+            _ => matches!(stmt, Stmt::Pass(_) | Stmt::Continue(_)),
+        };
+        self.recovers(handler) && own.body.iter().any(supplies)
     }
 
     /// Whether some path through a handler does not raise.

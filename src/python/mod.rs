@@ -65,6 +65,7 @@ struct Memo<'a> {
     /// Of variables, by their real names.
     reads: OnceCell<FxHashMap<String, Vec<&'a Expr>>>,
     has_imitation: OnceCell<bool>,
+    has_other_frames: OnceCell<bool>,
     properties: OnceCell<Vec<&'a StmtFunctionDef>>,
     used_as_frames: RefCell<FxHashMap<NodeId, bool>>,
     /// By whether `None` is allowed too.

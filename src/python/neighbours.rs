@@ -32,8 +32,11 @@ pub trait Neighbours {
     /// Whether a file that uses this one, directly or not, has the word `name`.
     fn is_mentioned_by_users(&self, name: &str) -> bool;
 
-    /// Whether such a file handles the error of a missing column, or uses a file that does.
+    /// Whether such a file runs the function under a handler of the error of a missing column.
     fn may_catch_in(&self, function: &str) -> bool;
+
+    /// Whether a dotted path leads into a module that imports this one, directly or not.
+    fn imports_this(&self, path: &str) -> bool;
 
     /// Whether this file uses one that handles that error.
     fn uses_a_catcher(&self) -> bool;

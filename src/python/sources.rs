@@ -131,18 +131,20 @@ impl<'a> Semantics<'a> {
         }
     }
 
+    /// Whether a caller in this file passes another library's frame, or may, through a callback.
     pub(super) fn is_given_a_look_alike(
         &self,
         function: &'a StmtFunctionDef,
         parameter: &Parameter,
     ) -> bool {
-        let calls = self
-            .mentions_of(self.callers_name(function))
-            .into_iter()
-            .filter_map(|it| self.call_through(it));
-        calls
-            .filter_map(|(call, _)| self.passed(call, function, parameter))
-            .any(|it| self.kind(it).is_look_alike())
+        self.mentions_of(self.callers_name(function)).into_iter().any(|mention| {
+            match self.call_through(mention) {
+                Some((call, _)) => self
+                    .passed(call, function, parameter)
+                    .is_some_and(|it| self.kind(it).is_look_alike()),
+                None => self.has_other_frames(),
+            }
+        })
     }
 
     /// What a call passes for a parameter, or else its default.

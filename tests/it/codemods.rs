@@ -191,3 +191,19 @@ fn a_rewrite_neither_hides_a_variable_nor_is_hidden_by_one() {
         assert_eq!(rewritten(card, hidden), hidden);
     }
 }
+
+#[test]
+fn a_rewrite_closes_no_cycle_of_imports() {
+    let card = "summary: x\nsafety: safe\npattern: F.nvl($A, $B)\nrewrite: fill($A, $B)\nimports: [from util import fill]";
+    for (util, is_fixed) in [("fill = max\n", true), ("import job\nfill = max\n", false)] {
+        let project = Project::with(&[
+            ("rules/ours.yaml", card),
+            ("job.py", "x = F.nvl(a, b)\n"),
+            ("util.py", util),
+        ]);
+        assert_eq!(
+            project.fix("job.py", &["--codemods", "rules"]).contains("fill(a, b)"),
+            is_fixed
+        );
+    }
+}

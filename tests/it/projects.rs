@@ -175,6 +175,7 @@ fn an_import_that_a_test_patches_stays() {
         "import etl\nmock.patch.multiple(etl, current_date=fake)\n",
         "import etl\netl.current_date = fake\n",
         "def fake(name):\n    return mock.patch(\"etl.\" + name)\nfake(\"current_date\")\n",
+        "import etl\nfor name in [\"current_date\"]:\n    setattr(etl, name, fake)\n",
         "import etl\nfunction = getattr(etl, name)\n",
     ] {
         assert!(left_beside(etl, test).contains("may rely on `current_date`"), "{test}");
@@ -192,9 +193,13 @@ fn a_star_import_that_another_file_takes_a_name_from_stays() {
 #[test]
 fn a_caller_in_another_file_may_rely_on_the_error_of_a_missing_column() {
     let etl = "def run(df):\n    return df.withColumn(\"net\", df.gross - df.tax)\n";
-    let caller =
-        "from main import run\ntry:\n    out = run(df)\nexcept AttributeError:\n    out = df\n";
-    assert!(left_beside(etl, caller).starts_with("No findings"));
+    for caller in [
+        "from main import run\ntry:\n    out = run(df)\nexcept AttributeError:\n    out = df\n",
+        "from etl import run as step\ntry:\n    out = step(df)\nexcept Exception:\n    log()\n",
+        "from etl import run\nself.assertRaises(AttributeError, run, df)\n",
+    ] {
+        assert!(left_beside(etl, caller).starts_with("No findings"), "{caller}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::edit::{Attempt, require};
 use crate::plan::{Column, Reads};
 use crate::proof::compare::{Comparison, DIFFERS};
+use crate::proof::links::Link;
 use crate::proof::role::Role;
 use crate::proof::term::{Head, Term};
 use crate::proof::terms::Terms;
@@ -66,11 +67,23 @@ impl<'t> Projection<'t> {
             .take_while(is_later)
             .collect_vec();
         let step = later.last().map_or(top, |last| last.args[0]);
-        let is_pivoted = || {
-            step.args[0].method() != Some(frame::GROUP_BY)
-                && step.args[0].kind.get() == Kind::Grouped
+        // A pivot names its columns after the data, and a key may have any name that was generated before.
+        let is_plain_key = |key: &Link<'t>| {
+            Item::of(terms, key.term)
+                .name
+                .is_some_and(|name| name.literal().is_some_and(|it| !it.contains('(')))
         };
-        if !matches!(step.method()?, frame::SELECT | frame::AGG | grouped::AGG) || is_pivoted() {
+        let is_in_view = match (step.method()?, step.args[0].method()) {
+            (frame::SELECT, _) | (frame::AGG, Some(_)) => true,
+            (frame::AGG, None) => terms
+                .origin(step.args[0])
+                .is_some_and(|it| it.is_name_expr() && terms.plan.lineage(it).next().is_some()),
+            (grouped::AGG, Some(frame::GROUP_BY)) => {
+                terms.items(&step.args[0].args[1..]).iter().all(is_plain_key)
+            }
+            _ => false,
+        };
+        if !is_in_view {
             return None;
         }
         let written = terms
@@ -93,7 +106,7 @@ impl<'t> Projection<'t> {
             .positions(|it| it.name.as_ref().is_some_and(|own| own.may_equal(&name)))
             .exactly_one()
             .ok()?;
-        // Only the same function generates a name such as `sum(net)`, and no key of a grouping has one.
+        // Only the same function generates a name such as `sum(net)`.
         let is_generated = name.literal()?.contains('(');
         let is_another = |Item { core, name, .. }: &Item| {
             let is_built_here = core.kind.get() == Kind::Column

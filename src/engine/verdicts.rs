@@ -13,10 +13,13 @@ use crate::proof::Goal;
 use crate::rules::CUSTOM;
 use crate::syntax::{NodeId, id};
 
+/// What a proof took for granted, or why there is none.
+type Assumptions = Attempt<Vec<String>>;
+
 #[derive(Default)]
 pub struct Verdicts {
     /// The findings of one statement often share a fix.
-    by_edits: RefCell<FxHashMap<(Vec<Edit>, Goal), Attempt<Vec<String>>>>,
+    by_edits: RefCell<FxHashMap<(Vec<Edit>, Goal), Assumptions>>,
     /// Whether all of a rule's fixes in a statement were proved at once.
     by_statement: RefCell<FxHashMap<(String, NodeId), bool>>,
 }
@@ -24,7 +27,7 @@ pub struct Verdicts {
 impl<'a> Pass<'a> {
     /// What the proof of a fix lacks. One that states its own risk may change results, and a team
     /// vouches for those of its own codemods, so of these only the names are checked.
-    pub fn assumptions(&self, found: &Found<'a>, fix: &Fix) -> Attempt<Vec<String>> {
+    pub fn assumptions(&self, found: &Found<'a>, fix: &Fix) -> Assumptions {
         let card = &found.rule.rule.card;
         if !fix.risks.is_empty() || card.category == CUSTOM {
             return self.prove(&fix.edits, Goal::Names);
@@ -44,7 +47,7 @@ impl<'a> Pass<'a> {
         self.prove(edits, Goal::Results).is_ok_and(|assumptions| assumptions.is_empty())
     }
 
-    fn prove(&self, edits: &[Edit], goal: Goal) -> Attempt<Vec<String>> {
+    fn prove(&self, edits: &[Edit], goal: Goal) -> Assumptions {
         let mut known = self.verdicts.by_edits.borrow_mut();
         let verdict = known.entry((edits.to_vec(), goal));
         verdict.or_insert_with(|| proving::prove(self.editor, edits, goal)).clone()

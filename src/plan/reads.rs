@@ -40,7 +40,7 @@ impl Reads<'_> {
         self.barrier.or(earlier.barrier).is_none()
             && self.opaque.is_empty()
             && !self.columns.iter().any(|read| earlier.is_read_as(written, &read.name))
- && !self.sees_other_rows_with(earlier)
+            && !self.sees_other_rows_with(earlier)
             && self.windows.iter().chain(&earlier.windows).all_equal()
             // What is not in view may be a generator, or a window of its own.
             && earlier.opaque.iter().all(|part| !part.is_call_expr() && self.windows.is_empty())
@@ -76,11 +76,11 @@ impl<'a> Plan<'a> {
             ..Reads::default()
         };
         self.gather(column, false, &mut reads);
-        reads.may_hold_window |= !reads.windows.is_empty()
-            || reads
-                .opaque
-                .iter()
-                .any(|part| part.is_call_expr() || self.sema.kind(part) == Kind::Column);
+        let may_be_column = |part: &&Expr| {
+            part.is_call_expr() || !matches!(self.sema.kind(part), Kind::Plain | Kind::Collection)
+        };
+        reads.may_hold_window |=
+            !reads.windows.is_empty() || reads.opaque.iter().any(may_be_column);
         reads
     }
 

@@ -125,6 +125,13 @@ impl<'p> View<'p> {
                 uses.filter_map(|at| code[at + prefix.len()..].split(|c| !is_word(c)).next());
             names.extend(members.map(String::from));
         }
+        // A module that is passed around can turn up before any dot.
+        for holder in project.holders_of_module(own) {
+            let members = modules.code(*holder).split('.').skip(1);
+            names.extend(
+                members.filter_map(|it| it.split(|c| !is_word(c)).next()).map(String::from),
+            );
+        }
         names
     }
 

@@ -69,13 +69,17 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
         self.region.old().iter().any(|stmt| stmt.is_for_stmt() || tree.exprs_in(stmt).any(is_fold))
     }
 
-    /// Tells the plan what the variables of a loop over `range` hold on this pass.
+    /// Starts a turn, and tells the plan what the variables of a loop over `range` hold on this pass.
     pub fn enter(
         &mut self,
         range: TextRange,
         pass: &Pass<'t>,
         bind: impl FnOnce(&mut Env<'a>, &dyn Fn(usize) -> &'a Expr, Value),
     ) {
+        let iterable = pass.item.args.first().and_then(|it| self.terms.origin(it));
+        if iterable.is_some_and(|it| self.names.sema.is_resumed(it)) {
+            self.effect(Head::of("next"), vec![pass.item]);
+        }
         if self.side == Side::Before {
             let mut env = self.terms.turn(self.turn).nested(range, self.terms.next_turn());
             bind(&mut env, &|node| self.terms.old(node), pass.value.clone());

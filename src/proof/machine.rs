@@ -255,7 +255,9 @@ impl<'m, 't, 'a: 't> Machine<'m, 't, 'a> {
             self.run.doubted.get_or_insert(name);
         }
         match variable.and_then(|it| names.symbol(it)) {
-            Some(symbol) if symbol.is_assigned_elsewhere => {
+            Some(symbol)
+                if symbol.is_assigned_elsewhere || names.sema.is_changed_by_calls(symbol) =>
+            {
                 self.terms.make_at(term.head.clone(), &term.args[..], self.now)
             }
             _ => term,

@@ -40,6 +40,16 @@ impl<'a> Semantics<'a> {
         if is_plain && !has_other_exit { last.value.as_deref() } else { None }
     }
 
+    /// Whether `expr` may be a running generator function of this file, whose code runs between
+    /// the turns of a loop over it.
+    pub fn is_resumed(&self, expr: &'a Expr) -> bool {
+        let yields = |function: &'a StmtFunctionDef| {
+            self.tree.exprs_in(function).any(|it| it.is_yield_expr() || it.is_yield_from_expr())
+        };
+        let calls = self.tree.exprs_in(self.value_of(expr).unwrap_or(expr));
+        calls.filter_map(|it| self.function_defined_as(&it.as_call_expr()?.func)).any(yields)
+    }
+
     /// The function of this file that a name always means.
     pub fn function_defined_as(&self, name: &Expr) -> Option<&'a StmtFunctionDef> {
         match self.reaching(name)[..] {

@@ -96,6 +96,16 @@ impl<'a> Semantics<'a> {
         may_change
     }
 
+    /// Whether a variable holds a list or a dict that some call of a function may change in place.
+    pub fn is_changed_by_calls(&self, symbol: &Symbol<'a>) -> bool {
+        let is_out_of_hand = |read: &&'a Expr| match self.tree.parent_expr(read) {
+            Some(Expr::Call(_)) => !self.only_looks_at(read),
+            _ => self.scopes.scope_of(id(*read)) != symbol.scope && self.is_mutated(read),
+        };
+        symbol.reads.last().is_some_and(|read| self.kind(read) == Kind::Collection)
+            && symbol.reads.iter().any(is_out_of_hand)
+    }
+
     /// Whether one of `reads` may change the value that it reads.
     pub fn may_change(&self, reads: &[&'a Expr], Mutability { outer, inner }: Mutability) -> bool {
         reads.iter().any(|read| {

@@ -229,8 +229,10 @@ pub fn select_of_all_names<'t>(
             .iter()
             .zip(&new.args[1..])
             .all(|(name, item)| !name.needs_quoting() && item.is_text(name.as_str()));
+    if old.method().is_some_and(|last| last.caches()) {
+        c.terms.assume("assumes that nothing needs the very object that was cached");
+    }
     // An aggregate in a filter or a sort is resolved only straight above its aggregation.
-
     let is_visible = |part: &Column| {
         part.func().is_none_or(|called| called.class() != Class::Aggregate)
             && part.reference().is_none_or(|own| {

@@ -96,6 +96,7 @@ fn an_import_that_another_file_relies_on_stays_however_that_file_spells_it() {
     let module = "from pyspark.sql.functions import col\nages = people.select(col(\"age\"))\n";
     for (path, importer) in [
         ("pyspark_utils.py", "from pyspark_utils import col\n"),
+        ("ages.py", "import ages\nfor module in [ages]:\n    module.col(\"age\")\n"),
         ("ages.py", "from ages import (\n    ages,  # one each (see the docs)\n    col,\n)\n"),
     ] {
         let project = Project::with(&[(path, module), ("job.py", importer)]);

@@ -15,6 +15,8 @@ pub struct Graph {
     /// The files that copy Spark's API, and those that name the error of a missing column.
     pub imitators: Vec<FileId>,
     pub catchers: Vec<FileId>,
+    /// The files that may run a module without an import statement.
+    pub loaders: Vec<FileId>,
     pub first_spark_file: Option<FileId>,
 }
 
@@ -46,6 +48,7 @@ impl Graph {
             graph.with_schemas.extend(scan.has_schema.then_some(id));
             graph.imitators.extend(scan.imitates.then_some(id));
             graph.catchers.extend(scan.catches.then_some(id));
+            graph.loaders.extend(scan.loads.then_some(id));
             graph.first_spark_file = graph.first_spark_file.or(scan.mentions_spark.then_some(id));
             for name in &scan.sets {
                 graph.setters.entry(name.clone()).or_default().push(id);

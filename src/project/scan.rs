@@ -18,6 +18,9 @@ const SCHEMA: &str = "StructType(";
 /// What a test asks of a mock that stands for a frame.
 const MOCK_CHECKS: &[&str] = &[".assert_called", ".assert_any_call", ".call_args", ".call_count"];
 
+/// Calls that run a module which is named in a string.
+const LOADERS: &[&str] = &["import_module(", "__import__(", "run_path(", "run_module(", "exec("];
+
 static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let others = ["pyspark", "sys.path", SCHEMA, "import", "del "];
     let setters = ["patch", "setattr(", "delattr(", "setitem(", "__dict__[", "__dict__.update("];
@@ -25,7 +28,9 @@ static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     builder.match_kind(MatchKind::LeftmostFirst);
     let wrapper = format!("def {}(self", frame::WITH_COLUMN.name());
     let signs = [&[&*wrapper][..], MOCK_CHECKS, IMITATIONS, MISSING_COLUMN_ERRORS].concat();
-    builder.build(others.into_iter().chain(setters).chain(signs)).expect("the words are few")
+    // The first match wins, and `import` is the start of a loader's name.
+    let markers = LOADERS.iter().copied().chain(others).chain(setters).chain(signs);
+    builder.build(markers).expect("the words are few")
 });
 
 /// Stands for the name in `setattr(module, name, value)`.
@@ -53,6 +58,8 @@ pub struct Scan {
     pub imitates: bool,
     /// It handles or expects the error of a missing column.
     pub catches: bool,
+    /// It may run a module without an import statement.
+    pub loads: bool,
     pub mentions_spark: bool,
 }
 
@@ -80,6 +87,7 @@ impl Scan {
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),
+                loader if LOADERS.contains(&loader) => scan.loads = true,
                 wrapper if wrapper.starts_with("def ") => scan.imitates = true,
                 check if MOCK_CHECKS.contains(&check) => {
                     let method =

@@ -125,6 +125,13 @@ impl<'p> View<'p> {
                 uses.filter_map(|at| code[at + prefix.len()..].split(|c| !is_word(c)).next());
             names.extend(members.map(String::from));
         }
+        // What loads a module by its name may look anything up in it, in any spelling.
+        let module = module_name(&modules.files[own].path);
+        for loader in
+            graph.loaders.iter().filter(|id| **id != own && modules.has_word(**id, module))
+        {
+            names.extend(words(modules.code(*loader)).map(String::from));
+        }
         // A module that is passed around can turn up before any dot.
         for holder in project.holders_of_module(own) {
             let members = modules.code(*holder).split('.').skip(1);

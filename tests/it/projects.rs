@@ -96,6 +96,9 @@ fn an_import_that_another_file_relies_on_stays_however_that_file_spells_it() {
     let module = "from pyspark.sql.functions import col\nages = people.select(col(\"age\"))\n";
     for (path, importer) in [
         ("pyspark_utils.py", "from pyspark_utils import col\n"),
+        ("ages.py", "module = importlib.import_module(\"ages\")\nmodule.col(\"age\")\n"),
+        ("ages.py", "runpy.run_path(\"ages.py\")[\"col\"](\"age\")\n"),
+        ("ages.py", "exec(open(\"ages.py\").read())\ncol(\"age\")\n"),
         ("ages.py", "import ages\nfor module in [ages]:\n    module.col(\"age\")\n"),
         ("ages.py", "from ages import (\n    ages,  # one each (see the docs)\n    col,\n)\n"),
     ] {

@@ -13,8 +13,11 @@ impl Project {
     pub(super) fn holders_of_module(&self, id: FileId) -> &[FileId] {
         self.summary(id).holders.get_or_init(|| {
             let importers = self.graph().links[id].importers.iter();
-            let holders = importers.filter(|(importer, import)| matches!(import, Import::Module(alias) if self.passes(*importer, alias)));
-            holders.map(|(importer, _)| *importer).collect()
+            let holders = importers.filter_map(|(importer, import)| match import {
+                Import::Module(alias) if self.passes(*importer, alias) => Some(*importer),
+                _ => None,
+            });
+            holders.collect()
         })
     }
 

@@ -109,35 +109,30 @@ impl<'p> View<'p> {
         let mut names = FxHashSet::default();
         let Some((project, own)) = self.own() else { return names };
         let (graph, modules) = (project.graph(), project.modules());
+        let own_name = module_name(&modules.files[own].path);
+        let first_word = |text: &str| text.split(|c| !is_word(c)).next().map(String::from);
         // What a file passes on by a star import can be imported from that file too.
         let carriers = graph.reachable(vec![own], |links| &links.included_by);
         for (importer, import) in carriers.iter().flat_map(|id| &graph.links[*id].importers) {
             let module = match import {
                 Import::Names(taken) => {
                     names.extend(taken.iter().cloned());
-                    module_name(&modules.files[own].path)
+                    own_name
                 }
                 Import::Module(alias) => alias,
             };
             let (code, prefix) = (modules.code(*importer), format!("{module}."));
             let uses = memchr::memmem::find_iter(code.as_bytes(), &prefix);
-            let members =
-                uses.filter_map(|at| code[at + prefix.len()..].split(|c| !is_word(c)).next());
-            names.extend(members.map(String::from));
+            names.extend(uses.filter_map(|at| first_word(&code[at + prefix.len()..])));
         }
         // What loads a module by its name may look anything up in it, in any spelling.
-        let module = module_name(&modules.files[own].path);
-        for loader in
-            graph.loaders.iter().filter(|id| **id != own && modules.has_word(**id, module))
-        {
+        let names_it = |id: &&FileId| **id != own && modules.has_word(**id, own_name);
+        for loader in graph.loaders.iter().filter(names_it) {
             names.extend(words(modules.code(*loader)).map(String::from));
         }
         // A module that is passed around can turn up before any dot.
         for holder in project.holders_of_module(own) {
-            let members = modules.code(*holder).split('.').skip(1);
-            names.extend(
-                members.filter_map(|it| it.split(|c| !is_word(c)).next()).map(String::from),
-            );
+            names.extend(modules.code(*holder).split('.').skip(1).filter_map(first_word));
         }
         names
     }

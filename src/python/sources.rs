@@ -168,8 +168,9 @@ impl<'a> Semantics<'a> {
             .filter(|_| !crate::syntax::has_unpacking(arguments))
     }
 
-    /// The known lists and dicts that `expr` may be, or one list of all that it is put together from: through its variables, the defaults of
-    /// parameters, and all that the project's calls pass to their functions.
+    /// The known lists and dicts that `expr` may be, or one list of all that it is put together
+    /// from: through its variables, the defaults of parameters, and all that the project's calls
+    /// pass to their functions.
     pub fn values_behind(&self, expr: &'a Expr) -> Vec<Value> {
         self.values_from(vec![expr])
     }

@@ -111,17 +111,15 @@ impl<'a> Semantics<'a> {
                 Stmt::Return(_) | Stmt::Raise(_) | Stmt::Break(_) | Stmt::Continue(_)
             ),
             Node::Expr(expr) => {
-                {
-                    // A function of the program's own may reject a pandas frame.
-                    let may_reject = || {
-                        self.tree.call_of(expr).is_some()
-                            && self.function_defined_as(expr).is_some()
-                            && self.has_other_frames()
-                    };
-                    expr.is_yield_expr()
-                        || last_word(expr).trim_start_matches('_') == "exit"
-                        || may_reject()
-                }
+                // A function of the program's own may reject a pandas frame.
+                let may_reject = || {
+                    self.tree.call_of(expr).is_some()
+                        && self.function_defined_as(expr).is_some()
+                        && self.has_other_frames()
+                };
+                expr.is_yield_expr()
+                    || last_word(expr).trim_start_matches('_') == "exit"
+                    || may_reject()
             }
         };
         let (own, from) = (tree.statement(id(other)), tree.statement(id(spot)).start());

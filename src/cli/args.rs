@@ -4,8 +4,12 @@ use clap::Parser;
 
 use crate::config::{Options, OutputFormat};
 use crate::engine::Mode;
+use crate::report::Hint;
 use crate::settings::Version;
 use crate::workspace::ConfigSource;
+
+/// A hook may pass hundreds.
+const MAX_HINTED_PATHS: usize = 8;
 
 /// Refactors PySpark code automatically, without changing what it computes.
 #[derive(Parser)]
@@ -34,7 +38,7 @@ pub struct Args {
     #[arg(long, help_heading = "Fixing")]
     pub unsafe_fixes: bool,
     /// With --write: keep only the fixes under which this shell command passes
-    #[arg(long, value_name = "COMMAND", requires = "write", help_heading = "Fixing")]
+    #[arg(long, value_name = "COMMAND", requires = "write", value_parser = command, help_heading = "Fixing")]
     pub verify: Option<String>,
     /// The oldest Spark that the code must run on
     #[arg(long, value_name = "X.Y", help_heading = "Fixing")]
@@ -62,7 +66,7 @@ pub struct Args {
     #[arg(long, value_name = "RULE", help_heading = "Rules")]
     pub explain: Option<String>,
 
-    /// Only statements that changed since this git revision
+    /// Only statements that changed since the branch left this git revision
     #[arg(long, value_name = "REV", help_heading = "Files")]
     pub since: Option<String>,
     /// Use this configuration file instead of the nearest one
@@ -108,6 +112,41 @@ impl Args {
         }
     }
 
+    /// What a suggested command must repeat to mean the same files and rules.
+    pub fn hint(&self) -> Hint {
+        let text = |path: &PathBuf| path.display().to_string();
+        let list =
+            |names: &Vec<String>| Vec::from_iter(Some(names.join(",")).filter(|it| !it.is_empty()));
+        let options = |name: &str, values: Vec<String>| -> String {
+            values.iter().map(|value| format!(" --{name} {}", quoted(value))).collect()
+        };
+        let flag =
+            |name: &str, is_set: bool| if is_set { format!(" --{name}") } else { String::new() };
+        let sources = [
+            options("config", self.config.iter().map(text).collect()),
+            flag("isolated", self.isolated),
+            options("codemods", self.codemods.iter().map(text).collect()),
+        ]
+        .concat();
+        let paths = self.paths.iter().filter(|_| self.paths != [PathBuf::from(".")]).map(text);
+        let arguments = [
+            sources.clone(),
+            options("select", self.select.iter().flat_map(list).collect()),
+            options("extend-select", list(&self.extend_select)),
+            options("ignore", list(&self.ignore)),
+            options("spark-version", self.spark_version.iter().map(Version::to_string).collect()),
+            options("since", self.since.iter().cloned().collect()),
+            options("exclude", self.exclude.clone()),
+            flag("force-exclude", self.force_exclude),
+            options("stdin-filename", self.stdin_filename.iter().map(text).collect()),
+            match self.paths.len() {
+                ..=MAX_HINTED_PATHS => paths.map(|it| format!(" {}", quoted(&it))).collect(),
+                _ => " PATHS".into(),
+            },
+        ];
+        Hint { arguments: arguments.concat(), sources, has_unsafe_fixes: self.unsafe_fixes }
+    }
+
     pub fn config_source(&self) -> ConfigSource {
         match &self.config {
             Some(file) => ConfigSource::File(file.clone()),
@@ -130,5 +169,24 @@ impl Args {
 
     pub fn reads_stdin(&self) -> bool {
         self.stdin_filename.is_some() || self.paths.iter().any(|it| it.as_os_str() == "-")
+    }
+}
+
+/// An unset variable in a script gives an empty command, which would pass every fix.
+fn command(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() {
+        Err("the command is empty, so it would verify nothing")
+    } else {
+        Ok(text.into())
+    }
+}
+
+/// A value as one word of a shell, where it cannot be taken for an option.
+fn quoted(value: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.,/".contains(c);
+    match value {
+        _ if value.starts_with('-') && value != "-" => quoted(&format!("./{value}")),
+        _ if value.chars().all(is_plain) => value.into(),
+        _ => shlex::try_quote(value).unwrap_or_default().into(),
     }
 }

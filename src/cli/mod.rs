@@ -3,7 +3,7 @@
 mod args;
 mod output;
 
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -40,7 +40,7 @@ fn run(args: &Args) -> Result<u8> {
     if let Some(shell) = args.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Args::command(), "sparkfix", &mut script);
-        return print(&String::from_utf8_lossy(&script)).map(|()| 0);
+        return print(script).map(|()| 0);
     }
     if args.paths.iter().any(|it| it.is_dir()) {
         rayon::spawn(crate::spark::warm_up);
@@ -49,6 +49,10 @@ fn run(args: &Args) -> Result<u8> {
     let mut folders =
         Folders::new(&working, &args.config_source(), args.overrides(&working), &args.paths)?;
     let config = folders.own_config()?;
+    if args.explain.is_some() || args.list_rules || args.test_codemods {
+        warn(&folders.recovered);
+        folders.check_selectors()?;
+    }
     match &args.explain {
         Some(name) => print(&report::explain(&config::find(&config.known, name)?.card)).map(|()| 0),
         None if args.list_rules => print(&report::list_rules(&config.known)).map(|()| 0),
@@ -65,21 +69,28 @@ fn process(args: &Args, working: &Path, config: &Config, folders: &mut Folders) 
         !args.reads_stdin() || args.verify.is_none() && args.since.is_none(),
         "--verify and --since need files, not standard input"
     );
-    let since = args.since.as_ref().map(|it| Revision::open(working, it)).transpose()?;
-    let stdin = args
-        .reads_stdin()
-        .then(|| io::read_to_string(io::stdin()))
-        .transpose()
-        .context("cannot read standard input")?;
-    let (mut entries, failures) = match &stdin {
+    let stdin = args.reads_stdin().then(read_stdin).transpose().context("standard input")?;
+    let (mut entries, mut failures) = match &stdin {
         Some(text) => (Vec::from_iter(stdin_entry(args, folders, text)?), Vec::new()),
         None => folders.discover(&args.paths)?,
     };
-    entries.retain(|entry| since.as_ref().is_none_or(|it| it.has_changed(&entry.path)));
+    warn(&folders.recovered);
+    folders.check_selectors()?;
+    if let Some(name) = &args.since {
+        let mut revision = Revision::new(working, name);
+        entries = revision.narrow(entries, &mut failures)?;
+        warn(&revision.warnings);
+    }
+    let files_seen = entries.len() + failures.len();
 
     let excerpts = report_path.is_some() || format == OutputFormat::Full;
-    let request =
-        Request { mode, excerpts, patches: args.diff, since: since.as_ref(), withheld: &[] };
+    let request = Request {
+        mode,
+        excerpts,
+        patches: args.diff,
+        repository: workspace::repository_of(working),
+        withheld: &[],
+    };
     let mut results = output::with_progress(entries.len(), |tick| {
         workspace::process_all(&entries, request, tick)
     });
@@ -90,12 +101,12 @@ fn process(args: &Args, working: &Path, config: &Config, folders: &mut Folders) 
             progress: &|what| say(&printable(&format!("Verifying {what}..."))),
         }
         .write(&mut results)?,
-        None if args.write && stdin.is_none() => workspace::write_all(&mut results),
+        None if args.write && stdin.is_none() => workspace::write_all(&mut results)?,
         None => {}
     }
     let (run, patches) = workspace::gather(
         results,
-        Run { mode, files_seen: entries.len(), files: Vec::new(), failures },
+        Run { mode, files_seen, files: Vec::new(), failures, hint: args.hint() },
     );
     output::results(args, format, &run, &patches, stdin.as_deref())?;
 
@@ -138,6 +149,16 @@ fn test_codemods(config: &Config) -> Result<u8> {
     let failed = results.iter().filter(|(_, it)| !it.is_empty()).count();
     print(&format!("{} passed, {failed} failed\n", results.len() - failed))?;
     Ok(u8::from(failed > 0) * FINDINGS)
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|it| say(&printable(&format!("warning: {it}"))));
+}
+
+fn read_stdin() -> Result<String> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).context("cannot read it")?;
+    workspace::decode(bytes)
 }
 
 fn stdin_entry(args: &Args, folders: &mut Folders, text: &str) -> Result<Option<Entry>> {

@@ -11,13 +11,14 @@ use super::args::Args;
 use crate::config::OutputFormat;
 use crate::engine::Mode;
 use crate::report::{self, Run, printable};
+use crate::source::encode;
 
 /// Standard output carries one thing: the patch, the fixed input, or the findings.
 pub fn results(
     args: &Args,
     format: OutputFormat,
     run: &Run,
-    patches: &str,
+    patches: &[u8],
     input: Option<&str>,
 ) -> Result<()> {
     let has_colour = match args.color {
@@ -33,12 +34,12 @@ pub fn results(
         run.mode == Mode::Check && matches!(format, OutputFormat::Text | OutputFormat::Full);
     match (input, format) {
         _ if args.diff && (has_colour || io::stdout().is_terminal()) => {
-            print(&styled(report::coloured(patches)))?
+            print(&styled(report::coloured(&String::from_utf8_lossy(patches))))?
         }
         _ if args.diff => print(patches)?,
-        (Some(text), _) if args.write => {
-            print(run.files.iter().find_map(|it| it.outcome.fixed.as_deref()).unwrap_or(text))?
-        }
+        (Some(text), _) if args.write => print(encode(
+            run.files.iter().find_map(|it| it.outcome.fixed.as_deref()).unwrap_or(text),
+        ))?,
         (_, OutputFormat::Json) => print(&report::json(run))?,
         (_, OutputFormat::Sarif) => print(&report::sarif(run))?,
         (_, OutputFormat::Github) => print(&report::github(run))?,
@@ -55,10 +56,11 @@ pub fn results(
         say(report::summary(run).trim());
     }
     for file in &run.files {
-        let cells =
-            file.outcome.broken_cells.iter().map(|it| {
-                format!("skipped cell {}, which does not parse: {}", it.number, it.cause)
-            });
+        let cells = file
+            .outcome
+            .unread
+            .iter()
+            .map(|it| format!("skipped cell {}, which {}", it.number, it.cause));
         cells
             .chain(file.warnings.iter().cloned())
             .for_each(|it| say(&printable(&format!("warning: {}: {it}", file.path))));
@@ -70,9 +72,9 @@ pub fn results(
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
-pub fn print(text: &str) -> Result<()> {
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(error).context("cannot write to standard output")
         }

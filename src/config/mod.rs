@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
 
-pub use declared::{Declared, is_declaration};
+pub use declared::{Declared, Files, pinned};
 pub use options::{Options, OutputFormat};
 
 use crate::rules::{BUILT_IN, DEFAULT_CATEGORIES, Enabled, Rule};

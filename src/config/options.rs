@@ -1,10 +1,12 @@
 //! What a user can set, in a file or on the command line.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
 
+use crate::rules::Rule;
 use crate::settings::Version;
 
 #[derive(Clone, Default, Deserialize)]
@@ -63,6 +65,20 @@ impl Options {
                 None => anyhow!("line {line}: {}", error.message()),
             }
         })
+    }
+
+    /// The rules and categories that it selects or ignores.
+    pub fn selectors(&self) -> impl Iterator<Item = &String> {
+        self.select.iter().flatten().chain(&self.extend_select).chain(&self.ignore)
+    }
+
+    /// Without the selectors that stand for none of these rules.
+    pub fn only_of(&self, known: &[Arc<Rule>]) -> Self {
+        let mut own = self.clone();
+        for list in own.select.iter_mut().chain([&mut own.extend_select, &mut own.ignore]) {
+            list.retain(|it| super::expand(known, std::slice::from_ref(it)).is_ok());
+        }
+        own
     }
 
     /// These options with the command line's on top. Its `select` starts the selection afresh.

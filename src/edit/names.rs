@@ -1,5 +1,6 @@
 //! New names. A draft asks for them, and they are taken only when its fix is accepted.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
@@ -11,7 +12,7 @@ use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Attempt, Draft, Editor, Fix, require};
-use crate::python::{MODULE, ScopeId, Symbol};
+use crate::python::{Binding, MODULE, Origin, ScopeId, Symbol};
 use crate::source::{is_word, words};
 use crate::spark;
 use crate::syntax::{id, last_word};
@@ -92,9 +93,27 @@ impl<'a> Editor<'a> {
         })
     }
 
-    /// Whether any scope has `name`, or a fix has claimed it.
-    pub(super) fn is_used(&self, name: &str) -> bool {
-        self.taken().contains_key(name) || self.claims.borrow().contains_key(name)
+    /// A new name as `scope` needs it: with the `_` that keeps it from the other cells of a marimo notebook.
+    fn kept_private<'n>(&self, name: &'n str, scope: ScopeId) -> Cow<'n, str> {
+        if self.sema.is_marimo_cell(scope) && !name.starts_with('_') {
+            format!("_{name}").into()
+        } else {
+            name.into()
+        }
+    }
+
+    /// Whether any scope has `name` as something other than the import of `path`, or a fix has claimed it.
+    pub(super) fn is_used_otherwise(&self, name: &str, path: &str) -> bool {
+        let scopes = &self.sema.scopes;
+        let is_it =
+            |binding: &Binding| matches!(&binding.origin, Origin::Import(own) if own == path);
+        let imports_it = |scope: &ScopeId| {
+            scopes
+                .symbol_in(*scope, name)
+                .is_some_and(|symbol| scopes.bindings_of(symbol).all(is_it))
+        };
+        self.taken().get(name).is_some_and(|owners| !owners.iter().all(imports_it))
+            || self.claims.borrow().contains_key(name)
     }
 
     /// Whether a variable is set once, and no other scope or magic can change or delete it.
@@ -136,6 +155,7 @@ impl<'a> Draft<'a> {
     /// Whether a new variable of `scope` could have `name` without hiding or being hidden.
     pub fn is_free(&self, name: &str, scope: ScopeId, sharing: Sharing) -> bool {
         let (editor, sema) = (self.editor, self.editor.sema);
+        let name = &*editor.kept_private(name, scope);
         let is_within =
             |inner: ScopeId, outer: ScopeId| sema.scopes.outwards(inner).any(|own| own == outer);
         // Scopes are numbered in source order, so those inside one come straight after it.
@@ -166,14 +186,17 @@ impl<'a> Draft<'a> {
     pub fn is_claimed_for(&self, name: &str, scope: ScopeId, meaning: Sharing) -> bool {
         let claims = self.editor.claims.borrow();
         claims
-            .get(name)
+            .get(&*self.editor.kept_private(name, scope))
             .and_then(|owners| owners.get(&scope))
             .is_some_and(|holders| holders.contains(&meaning))
     }
 
-    /// Takes a name that is free.
-    pub fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) {
-        self.fix.claims.push(Claim { name: name.to_string(), scope, sharing });
+    /// Takes a name that is free, and says how to spell it.
+    #[must_use]
+    pub fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) -> String {
+        let name = self.editor.kept_private(name, scope).into_owned();
+        self.fix.claims.push(Claim { name: name.clone(), scope, sharing });
+        name
     }
 
     /// Takes the first of `candidates` that is free.
@@ -184,8 +207,7 @@ impl<'a> Draft<'a> {
         sharing: Sharing,
     ) -> Option<String> {
         let name = candidates.into_iter().find(|name| self.is_free(name, scope, sharing))?;
-        self.claim(&name, scope, sharing);
-        Some(name)
+        Some(self.claim(&name, scope, sharing))
     }
 
     pub fn rename(&mut self, symbol: &Symbol<'a>, name: String) -> Attempt {

@@ -1,4 +1,4 @@
-//! The top of a file or cell: where imports and constants go.
+//! The top of a file, a cell or a function that runs alone: where imports and constants go.
 
 use ruff_python_ast::Stmt;
 use ruff_python_ast::helpers::is_docstring_stmt;
@@ -17,67 +17,78 @@ const CONSTANT: u8 = 2;
 const GAP_BELOW: u8 = 3;
 
 impl Draft<'_> {
-    /// Defines a module-level constant ahead of `first_use`. `definition` may have any layout.
+    /// Defines a constant ahead of `first_use`. `definition` may have any layout.
     pub fn define_constant(&mut self, definition: &str, first_use: TextSize) {
         let editor = self.editor;
         let earlier = editor.statements_before(first_use);
         let imports = earlier.iter().take_while(|stmt| is_prologue(stmt)).count();
         let constants = earlier[imports..].iter().take_while(|stmt| is_constant(stmt)).count();
         let above = earlier[..imports + constants].last();
-        let at = editor.line_after(above, first_use);
-        self.add(Edit::insert(at, format!("{definition}\n")).drafted("").shared(CONSTANT));
+        let (at, indentation) = (editor.line_after(above, first_use), editor.margin_at(first_use));
+        let text = editor.layout().statements(definition, indentation);
+        self.add(Edit::insert(at, format!("{indentation}{text}\n")).shared(CONSTANT));
         // A comment on the constant above would seem to cover this one too.
         if above.is_some_and(|stmt| {
             constants == 0 || editor.tree.comments_above(stmt.start()).next().is_some()
         }) {
             self.add(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
-        self.extend(editor.gap_below(at));
+        self.extend(editor.gap_below(at, first_use));
     }
 }
 
 impl<'a> Editor<'a> {
-    /// The top-level statements of the cell of `offset` that end before it.
-    pub(super) fn statements_before(&self, offset: TextSize) -> &'a [Stmt] {
-        let cell = self.tree.program.cell_at(offset).range;
-        let first = self.tree.body.partition_point(|stmt| stmt.start() < cell.start());
-        let line = self.tree.logical_line(offset).start();
-        &self.tree.body[first..self.tree.body.partition_point(|stmt| stmt.end() <= line).max(first)]
+    /// The outermost statements around `offset`, from the first that shares its cell and its namespace.
+    fn section(&self, offset: TextSize) -> &'a [Stmt] {
+        if let Some(function) = self.sema.detached_function(offset) {
+            return &function.body;
+        }
+        let (body, program) = (self.tree.body, self.tree.program);
+        let (cell, session) = (program.cell_at(offset).range, program.session_at(offset));
+        let is_earlier = |stmt: &Stmt| {
+            stmt.start() < cell.start()
+                || stmt.end() <= offset && program.session_at(stmt.start()) != session
+        };
+        &body[body.partition_point(is_earlier)..]
     }
 
-    /// The start of the line below `above`, or else of the first code in the cell of `offset`.
+    /// Those of them that end before the line of `offset`.
+    pub(super) fn statements_before(&self, offset: TextSize) -> &'a [Stmt] {
+        let (section, line) = (self.section(offset), self.tree.logical_line(offset).start());
+        &section[..section.partition_point(|stmt| stmt.end() <= line)]
+    }
+
+    /// Their indentation.
+    pub(super) fn margin_at(&self, offset: TextSize) -> &'a str {
+        self.tree.indentation(self.section(offset)[0].start())
+    }
+
+    /// The start of the line below `above`, or else of the first of them, with its comments.
     pub(super) fn line_after(&self, above: Option<&Stmt>, offset: TextSize) -> TextSize {
+        let text = self.tree.text;
         if let Some(stmt) = above {
-            return self
-                .tree
-                .text
-                .full_line_end(self.tree.logical_line(stmt.end() - TextSize::new(1)).end());
+            return text.full_line_end(self.tree.logical_line(stmt.end() - TextSize::new(1)).end());
         }
-        let cell = self.tree.program.cell_at(offset).range;
-        let first = self.tree.body
-            [self.tree.body.partition_point(|stmt| stmt.start() < cell.start())]
-        .start();
+        let first = self.section(offset)[0].start();
         let is_header = |text: &str| {
             ["#!", "coding:", "coding=", "opyright", "icense", "icence"]
                 .iter()
                 .any(|it| text.contains(it))
         };
         let has_header = self.tree.comments_above(first).any(|it| is_header(self.tree.source(it)));
-        self.tree
-            .comments_above(first)
-            .last()
-            .filter(|_| !has_header)
-            .map_or(first, |comment| comment.start())
+        let comment = self.tree.comments_above(first).last().filter(|_| !has_header);
+        text.line_start(comment.map_or(first, |it| it.start()))
     }
 
-    pub(super) fn gap_below(&self, at: TextSize) -> Option<Edit> {
-        let blank = self.tree.text[at.to_usize()..]
-            .lines()
-            .take_while(|line| line.trim().is_empty())
-            .count();
-        let next = self.tree.body.get(self.tree.body.partition_point(|stmt| stmt.start() < at));
-        let wanted: usize =
-            if matches!(next, Some(Stmt::FunctionDef(_) | Stmt::ClassDef(_))) { 2 } else { 1 };
+    /// The blank lines that what is inserted `at` lacks, before the code of the section around `offset`.
+    pub(super) fn gap_below(&self, at: TextSize, offset: TextSize) -> Option<Edit> {
+        let below = self.tree.text[at.to_usize()..].lines();
+        let blank = below.take_while(|line| line.trim().is_empty()).count();
+        let section = self.section(offset);
+        let next = section.get(section.partition_point(|stmt| stmt.start() < at));
+        let is_definition = matches!(next, Some(Stmt::FunctionDef(_) | Stmt::ClassDef(_)));
+        let wanted = 1 + usize::from(is_definition && self.margin_at(offset).is_empty());
+
         (blank < wanted).then(|| Edit::insert(at, "\n".repeat(wanted - blank)).shared(GAP_BELOW))
     }
 }

@@ -78,12 +78,8 @@ impl<'a> Editor<'a> {
     }
 
     fn missing_import(&self, statement: &str, name: &str, place: &Expr) -> Attempt<Vec<Edit>> {
-        let parts: Vec<_> = statement.split_whitespace().collect();
-        let wanted = match parts[..] {
-            ["from", module, _, member, ..] => format!("{module}.{member}"),
-            [_, module, "as", _] => module.to_string(),
-            _ => name.to_string(),
-        };
+        let (parts, wanted) =
+            (statement.split_whitespace().collect_vec(), imported_by(statement, name));
         if let ["import", path] = parts[..]
             && path.contains('.')
             && self.is_imported_at(name, place, |it| it == name)
@@ -122,7 +118,8 @@ impl<'a> Editor<'a> {
             .scopes
             .unbound
             .iter()
-            .filter(|name| self.sema.kind(name) == kind && kind != Kind::Types);
+            .filter(|name| self.sema.kind(name) == kind && kind != Kind::Types)
+            .filter(|name| self.sema.namespace(name.start()) == self.sema.namespace(place.start()));
         imported.find(|name| self.is_imported_at(name, place, is_wanted)).or_else(|| {
             let name = last_word(conventional.next()?);
             self.sema
@@ -135,26 +132,23 @@ impl<'a> Editor<'a> {
 
     /// Adds `statement`, which binds `name`, ahead of `place`.
     fn import(&self, statement: &str, name: &str, place: &Expr) -> Attempt<Vec<Edit>> {
-        require(!self.is_used(name), "the name that its import needs is taken")?;
+        let is_taken = self.is_used_otherwise(name, &imported_by(statement, name));
+        require(!is_taken, "the name that its import needs is taken")?;
         require(
             !self.sema.neighbours.rebinds(name),
             "the name that its import needs is taken in a linked file",
         )?;
         // One import serves every fix, so it goes ahead of the first Spark code.
-        let session = |offset| self.tree.program.cell_at(offset).session;
-        let first = self
-            .plan
-            .calls
-            .iter()
-            .map(|it| it.expr.start())
-            .find(|it| session(*it) == session(place.start()));
+        let namespace = self.sema.namespace(place.start());
+        let mut calls = self.plan.calls.iter().map(|it| it.expr.start());
+        let first = calls.find(|it| self.sema.namespace(*it) == namespace);
         let first = first.map_or(place.start(), |it| it.min(place.start()));
         let earlier = self.statements_before(first);
         let prologue = &earlier[..earlier.iter().take_while(|stmt| is_prologue(stmt)).count()];
         let is_pyspark = |stmt: &&Stmt| match stmt {
             Stmt::Import(it) => it.names.iter().any(|it| spark::is_pyspark(&it.name)),
             Stmt::ImportFrom(it) => it.module.as_deref().is_some_and(spark::is_pyspark),
-            _ => false,
+            _ => self.finds_spark(stmt),
         };
         let is_for_spark = statement.split(' ').nth(1).is_some_and(spark::is_pyspark);
         let has_pyspark = |stmt: &&Stmt| {
@@ -163,38 +157,60 @@ impl<'a> Editor<'a> {
         let above = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it)).or(prologue.last());
         // pyspark may be importable only after some set-up, or only inside a function.
         let is_late = is_for_spark && !prologue.iter().any(|it| is_pyspark(&it));
-        let imports = self
-            .tree
-            .nodes_of(NodeKind::StmtImport)
-            .merge_by(self.tree.nodes_of(NodeKind::StmtImportFrom), |a, b| a.id() < b.id());
-        let mut own_imports = imports.filter_map(Node::stmt).filter(is_pyspark).peekable();
+        let kinds = [NodeKind::StmtImport, NodeKind::StmtImportFrom, NodeKind::StmtExpr];
+        let imports =
+            kinds.map(|it| self.tree.nodes_of(it)).into_iter().kmerge_by(|a, b| a.id() < b.id());
+        let is_near = |stmt: &&Stmt| self.sema.namespace(stmt.start()) == namespace;
+        let mut own_imports =
+            imports.filter_map(Node::stmt).filter(is_pyspark).filter(is_near).peekable();
         if is_late && own_imports.peek().is_some() {
+            // Below `findspark.init()` only if no import of pyspark follows it.
             let anchor = own_imports
-                .find(|it| self.has_run(it, place))
+                .filter(|it| self.has_run(it, place))
+                .min_by_key(|it| it.is_expr_stmt())
                 .ok_or("pyspark is not imported where its import would go")?;
             let line = format!("\n{}{statement}", self.tree.indentation(anchor.start()));
             return Ok(vec![Edit::insert(self.own_line(anchor)?.end(), line).shared(IMPORT)]);
         }
         let at = self.line_after(above, first);
-        let import = Edit::insert(at, format!("{statement}\n")).shared(IMPORT);
+        let import =
+            Edit::insert(at, format!("{}{statement}\n", self.margin_at(first))).shared(IMPORT);
         let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);
-        Ok([import].into_iter().chain(self.gap_below(at).filter(|_| is_last)).collect())
+        Ok([import].into_iter().chain(self.gap_below(at, first).filter(|_| is_last)).collect())
     }
 
     fn is_imported_at(&self, name: &str, place: &Expr, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.sema.scopes.resolve(name, self.sema.scopes.scope_of(id(place))).is_some_and(|symbol| {
             let mut bindings = self.sema.scopes.bindings_of(symbol);
             bindings.all(|it| matches!(&it.origin, Origin::Import(path) if is_wanted(path)))
-                && self
-                    .sema
-                    .scopes
-                    .bindings_of(symbol)
-                    .any(|it| self.has_run(self.tree.statement(it.node), place))
+                && self.sema.scopes.bindings_of(symbol).any(|it| {
+                    self.sema.has_run(it, place.start())
+                        && self.sema.lasts(name, it.at, place.start())
+                })
         })
     }
 
     /// Whether an import has certainly run by the time `place` does. A conditional one has not.
     pub(super) fn has_run(&self, import: &Stmt, place: &Expr) -> bool {
-        import.end() <= place.start() && self.sema.shares_block(import, place)
+        import.end() <= place.start()
+            && self.sema.shares_block(import, place)
+            && self.sema.namespace(import.start()) == self.sema.namespace(place.start())
+    }
+
+    /// Whether the statement is `findspark.init()`, before which pyspark cannot be imported.
+    fn finds_spark(&self, stmt: &Stmt) -> bool {
+        let call = stmt.as_expr_stmt().and_then(|it| it.value.as_call_expr());
+        call.is_some_and(|it| {
+            self.sema.scopes.sole_import(&it.func).as_deref() == Some("findspark.init")
+        })
+    }
+}
+
+/// The dotted path of what an import statement binds to `name`.
+fn imported_by(statement: &str, name: &str) -> String {
+    match statement.split_whitespace().collect_vec()[..] {
+        ["from", module, _, member, ..] => format!("{module}.{member}"),
+        [_, module, "as", _] => module.to_string(),
+        _ => name.to_string(),
     }
 }

@@ -1,15 +1,18 @@
 //! A pass's findings and fixes, as the user is shown them.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use ruff_source_file::LineRanges;
-use ruff_text_size::TextRange;
+use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHasher;
 
 use super::pass::{Found, Pass};
 use super::{Diagnostic, Excerpt, Remedy};
 use crate::edit::{Batch, Edit, Fix, Moves};
 use crate::source::Program;
+use crate::syntax::suites;
 
 impl Pass<'_> {
     /// The lines of each cluster of a fix's edits, before and after.
@@ -48,6 +51,22 @@ impl Pass<'_> {
         Excerpt { before, after }
     }
 
+    fn fingerprint(&self, finding: TextRange) -> u64 {
+        let (tree, line) = (self.editor.tree, self.editor.tree.line(finding.start()));
+        let mut outer = tree.body.get(tree.body.partition_point(|it| it.end() <= finding.start()));
+        let mut hasher = FxHasher::default();
+        // The first line of each statement around it, which names its function and its variable.
+        while let Some(stmt) = outer.filter(|it| it.start() <= finding.start()) {
+            tree.source(tree.line(stmt.start())).trim().hash(&mut hasher);
+            outer = suites(stmt).find_map(|block| {
+                let inner = block.get(block.partition_point(|it| it.end() <= finding.start()));
+                inner.filter(|it| it.start() <= finding.start())
+            });
+        }
+        tree.source(line).trim().hash(&mut hasher);
+        hasher.finish()
+    }
+
     /// The findings, with positions traced back through `history` into `program`.
     pub fn diagnostics(&self, program: &Program, history: &[Moves]) -> Vec<Diagnostic> {
         let locate = program.locator();
@@ -70,6 +89,7 @@ impl Pass<'_> {
                     None => Remedy::Person(None),
                 },
                 relies_on_target: fix.is_some_and(Fix::relies_on_target),
+                fingerprint: self.fingerprint(finding.range),
                 frame: self.task.excerpts.then(|| {
                     (
                         " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),

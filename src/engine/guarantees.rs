@@ -62,6 +62,15 @@ pub fn leaves_strings_whole(tree: &Tree, fix: &Fix) -> Attempt {
     )
 }
 
+/// A file in an encoding of its own is only sure to have room for the characters that are in it.
+pub fn fits_encoding(tree: &Tree, fix: &Fix) -> Attempt {
+    let mut written = fix.edits.iter().flat_map(|edit| edit.text.chars());
+    require(
+        tree.program.is_unicode || written.all(|it| it.is_ascii() || tree.text.contains(it)),
+        "it needs a character that the file's declared encoding may lack",
+    )
+}
+
 /// Catches most losses of a comment before a pass is spent on them. A pragma must also stay on code.
 pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
     let replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));

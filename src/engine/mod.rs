@@ -25,12 +25,14 @@ pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles
 pub use proving::compare;
 pub use schemas::inferred_schemas;
 
+use crate::config;
 use crate::edit::{Editor, Moves};
 use crate::plan::Plan;
 use crate::project::Surroundings;
 use crate::python::Semantics;
 use crate::rules::{Enabled, Phase};
 use crate::source::{Document, Program};
+use crate::spark::may_hold_spark;
 use crate::syntax::Tree;
 use pass::{Pass, Step};
 
@@ -77,16 +79,30 @@ impl<'a> Task<'a> {
 }
 
 pub fn run(text: &str, task: Task) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
     let mut document = Document::open(task.around.path, text)?;
-    if document.program.cells.is_empty() {
-        return Ok(outcome);
+    let parse = |it: &Document| it.program.parse(task.around.settings);
+    let mut parsed = parse(&document);
+    if parsed.has_invalid_syntax() {
+        document = document.mended();
+        parsed = parse(&document);
     }
-    let mut parsed = document.program.parse(task.around.settings);
-    if parsed.has_invalid_syntax() && document.program.is_notebook {
-        (document, outcome.broken_cells) = document.set_aside_broken_cells();
-        parsed = document.program.parse(task.around.settings);
+    let pinned = config::pinned(task.around.settings, document.pins(), task.around.path);
+    let settings = pinned.as_ref().unwrap_or(task.around.settings);
+    let task = Task { around: Surroundings { settings, ..task.around }, ..task };
+    if pinned.is_some() {
+        parsed = document.program.parse(settings);
     }
+    let mut outcome = Outcome::default();
+    if !document.program.cells.is_empty() {
+        outcome = fix(&document, parsed, task)?;
+    }
+    document.unread.retain(|cell| cell.is_broken() || may_hold_spark(&cell.code));
+    let has_python = !document.program.cells.is_empty();
+    Ok(Outcome { unread: document.unread, has_python, target: settings.target.clone(), ..outcome })
+}
+
+fn fix(document: &Document, parsed: Parsed<ModModule>, task: Task) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
     if let Some(error) = parsed.errors().first() {
         let at = document.program.locator()(
             error.location.start().min(ruff_text_size::TextSize::of(&document.program.text)),
@@ -97,7 +113,7 @@ pub fn run(text: &str, task: Task) -> Result<Outcome> {
     let fixed = match settle(&document.program, parsed, task, false, &mut outcome)? {
         Some(fixed) => fixed,
         None => {
-            outcome = Outcome { broken_cells: outcome.broken_cells, ..Outcome::default() };
+            outcome = Outcome::default();
             let parsed = document.program.parse(task.around.settings);
             let fixed = settle(&document.program, parsed, task, true, &mut outcome)?;
             fixed.ok_or_else(|| {

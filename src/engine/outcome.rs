@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use crate::plan::Plan;
 use crate::rules::Rule;
-use crate::source::{BrokenCell, Position};
+use crate::settings::Target;
+use crate::source::{Position, Unread};
 use crate::spark::{builder, frame};
 
 #[derive(Default)]
@@ -14,7 +15,10 @@ pub struct Outcome {
     pub fixed: Option<String>,
     /// The module-level names that the fixes define.
     pub new_globals: Vec<String>,
-    pub broken_cells: Vec<BrokenCell>,
+    /// The cells that were left out, and are broken or may hold Spark code.
+    pub unread: Vec<Unread>,
+    pub has_python: bool,
+    pub target: Target,
     /// The names that suppression comments give, with their lines.
     pub suppressed: Vec<(usize, String)>,
     pub before: Measures,
@@ -51,6 +55,8 @@ pub struct Diagnostic {
     pub message: String,
     pub remedy: Remedy,
     pub relies_on_target: bool,
+    /// A hash of the code that it is about, which stays the same when other lines change.
+    pub fingerprint: u64,
     /// The line that it is on, and what its fix would do. Kept only on request.
     pub frame: Option<(String, Option<Excerpt>)>,
 }

@@ -8,7 +8,7 @@ use ruff_python_parser::Parsed;
 use ruff_text_size::Ranged;
 
 use super::changes::Changes;
-use super::guarantees::{Promise, keeps_comments, leaves_strings_whole};
+use super::guarantees::{Promise, fits_encoding, keeps_comments, leaves_strings_whole};
 use super::suppression::Suppressions;
 use super::verdicts::Verdicts;
 use super::{Applied, Outcome, Task};
@@ -115,6 +115,7 @@ impl<'a> Pass<'a> {
         let (card, tree) = (&rule.rule.card, self.editor.tree);
         let mut fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
         leaves_strings_whole(tree, &fix)?;
+        fits_encoding(tree, &fix)?;
         self.suppressions.permit(&fix, card.phase)?;
         require(
             !self.task.withheld.contains(&card.name),

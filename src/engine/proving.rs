@@ -8,12 +8,12 @@ use ruff_python_ast::Stmt;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::edit::{Attempt, Batch, Edit, Editor};
+use crate::edit::{Attempt, Batch, Edit, Editor, require};
 use crate::plan::Plan;
 use crate::project::Surroundings;
 use crate::proof::{self, Code, Goal, Region};
 use crate::python::{Scopes, Semantics};
-use crate::source::{Document, Program};
+use crate::source::{Document, Program, commented_magic};
 use crate::syntax::{Tree, span, suites};
 
 const UNPARSED: &str = "the rewrite would not be valid Python";
@@ -30,6 +30,10 @@ struct Stretch<'a> {
 /// Parses only the statements that `edits` change, so that a proof costs no more in a longer file.
 pub fn prove<'a>(editor: &'a Editor<'a>, edits: &[Edit], goal: Goal) -> Attempt<Vec<String>> {
     let stretches = stretches(editor.tree, edits);
+    require(
+        !stretches.iter().any(|it| it.hides_a_magic(editor.tree)),
+        "a comment among its lines is a magic, which a notebook runs",
+    )?;
     let programs = stretches.iter().map(|stretch| stretch.rewritten(editor)).collect_vec();
     let parsed = programs.iter().map(|program| program.parse(editor.around.settings)).collect_vec();
     let trees = programs.iter().zip(&parsed).map(|(program, parsed)| {
@@ -128,6 +132,11 @@ impl<'a> Stretch<'a> {
     fn meets(&self, next: &Self) -> bool {
         let inserts = self.run.is_empty() || next.run.is_empty();
         next.run.start < self.run.end + usize::from(inserts)
+    }
+
+    fn hides_a_magic(&self, tree: &Tree) -> bool {
+        let is_magic = |comment: &TextRange| commented_magic(tree.source(comment)).is_some();
+        tree.program.has_commented_magics && tree.comments_in(self.lines).iter().any(is_magic)
     }
 
     /// Its lines after the edits, as a program. Indented lines go under an `if`.

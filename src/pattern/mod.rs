@@ -100,6 +100,11 @@ impl Pattern {
                 &format!("`{name}` is not in the pattern"),
             ));
         }
+        let calls = |it: &Template| it.unknown_functions().map(String::from).collect::<Vec<_>>();
+        if let Some(name) = replace.iter().flat_map(calls).find(|it| !calls(&find).contains(it)) {
+            let cause = format!("`pyspark.sql.functions` has no `{name}` in any version");
+            return Err(bad(rewrite.unwrap_or(pattern), &cause));
+        }
         let import = |statement: &String| {
             let parsed = ruff_python_parser::parse_module(statement).ok();
             let is_import = parsed.is_some_and(|it| {
@@ -211,6 +216,16 @@ impl Template {
             ));
         }
         Ok(Self { text, expr })
+    }
+
+    /// The `name` of each `F.name(...)` that is no function of Spark's.
+    fn unknown_functions(&self) -> impl Iterator<Item = &str> {
+        let callees = nodes_of(&self.expr)
+            .into_iter()
+            .filter_map(|it| pyspark_member(&it.as_call_expr()?.func));
+        callees
+            .filter(|(module, name)| *module == Kind::Functions && function(name).is_none())
+            .map(|(_, name)| name)
     }
 
     fn names(&self) -> Vec<String> {

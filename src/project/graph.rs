@@ -30,8 +30,10 @@ pub struct Links {
     /// The files that it includes or imports, and the reverse.
     pub uses: Vec<FileId>,
     pub used_by: Vec<FileId>,
-    /// The first `%run` target that was not found.
-    pub missing: Option<String>,
+    /// The `%run` targets that were not found.
+    pub missing: Vec<String>,
+    /// The notebooks with a `%run` of a variable that may be this file.
+    pub guessed_by: Vec<FileId>,
     /// Higher than that of each file that it uses, unless they use each other. A summary looks
     /// only at files of a lower rank, so that none waits for itself and the order of work is of no account.
     pub rank: usize,
@@ -54,9 +56,11 @@ impl Graph {
                 graph.setters.entry(name.clone()).or_default().push(id);
             }
             for run in &scan.runs {
-                let targets = modules.run_by(&file.path, run);
+                let targets = modules.run_by(id, run);
                 if targets.is_empty() {
-                    graph.links[id].missing.get_or_insert(run.clone());
+                    graph.links[id].missing.push(run.clone());
+                    let others = modules.may_be_run_by(run).into_iter().filter(|it| *it != id);
+                    others.for_each(|target| graph.links[target].guessed_by.push(id));
                 }
                 targets.into_iter().for_each(|target| graph.link(id, target, None));
             }

@@ -6,6 +6,7 @@ use std::path::{MAIN_SEPARATOR_STR as SEPARATOR, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use glob::Pattern;
 use itertools::Itertools;
 use ruff_python_stdlib::sys::is_known_standard_library;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -13,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::scan::{self, Import, Scan};
 use super::summary::Summary;
 use super::{Listing, Sources};
-use crate::source::{normalised, words};
+use crate::source::{has_extension, normalised, run_paths, without_extension, words};
 
 /// An index into [`Modules::files`].
 pub type FileId = usize;
@@ -27,6 +28,8 @@ pub struct Modules {
     by_path: FxHashMap<String, Vec<FileId>>,
     /// Those paths by their last part.
     by_name: FxHashMap<String, Vec<String>>,
+    /// The other paths that symbolic links give a file.
+    aliases: FxHashMap<FileId, Vec<PathBuf>>,
     next_to_scan: AtomicUsize,
     has_helpers: AtomicBool,
 }
@@ -65,6 +68,9 @@ impl Modules {
                 Some((id, normalised(&link.join(file.strip_prefix(&*target).ok()?))))
             })
         });
+        let mut aliases = FxHashMap::<_, Vec<_>>::default();
+        let linked =
+            linked.inspect(|(id, path)| aliases.entry(*id).or_default().push(path.clone()));
         for (id, path) in files.iter().cloned().enumerate().chain(linked) {
             by_path.entry(key(&module_path(&path))).or_default().push(id);
         }
@@ -80,6 +86,7 @@ impl Modules {
             files,
             by_path,
             by_name,
+            aliases,
             next_to_scan,
             has_helpers,
         }
@@ -117,8 +124,7 @@ impl Modules {
         let mut above = from.rmatch_indices(std::path::MAIN_SEPARATOR).map(|(at, _)| &from[..at]);
         let importable = |paths: &[String]| {
             let mut files = self.at(paths);
-            files
-                .retain(|id| self.files[*id].path.as_os_str().as_encoded_bytes().ends_with(b".py"));
+            files.retain(|id| has_extension(&self.files[*id].path, &["py"]));
             files
         };
         if let level @ 1.. = module.len() - dotted.len() {
@@ -187,12 +193,32 @@ impl Modules {
         })
     }
 
-    /// The notebooks that `%run target` may mean in the file `from`.
-    pub fn run_by(&self, from: &Path, target: &str) -> Vec<FileId> {
-        let beside = self.at([&key(&module_path(&normalised(&from.with_file_name(target))))]);
+    /// The notebooks that `%run target` means in a file, which links may put in several folders.
+    pub fn run_by(&self, from: FileId, target: &str) -> Vec<FileId> {
+        let own = self.aliases.get(&from).into_iter().flatten().chain([&self.files[from].path]);
+        let beside = |path: &String| {
+            let keys =
+                own.clone().map(|it| key(&module_path(&normalised(&it.with_file_name(path)))));
+            self.at(&keys.collect_vec())
+        };
         // A workspace path cannot be followed, so any notebook of that name may be meant.
-        let namesakes = || self.by_name.get(module_name(Path::new(target))).into_iter().flatten();
-        if beside.is_empty() { self.at(namesakes()) } else { beside }
+        let namesakes = |path: &String| {
+            self.at(self.by_name.get(module_name(Path::new(path))).into_iter().flatten())
+        };
+        let paths = run_paths(target);
+        let mut found = paths.iter().map(beside).chain(paths.iter().map(namesakes));
+        found.find(|files| !files.is_empty()).unwrap_or_default()
+    }
+
+    /// The files that fit a target which was not found: in any letter case, with anything for a variable.
+    pub fn may_be_run_by(&self, target: &str) -> Vec<FileId> {
+        let path = run_paths(target).pop().unwrap_or_default();
+        let parts = module_name(Path::new(&path)).split('*').map(Pattern::escape);
+        let text: String =
+            parts.format("*").to_string().chars().dedup_by(|a, b| [*a, *b] == ['*'; 2]).collect();
+        let Ok(pattern) = Pattern::new(&text.to_lowercase()) else { return Vec::new() };
+        let fitting = self.by_name.iter().filter(|(name, _)| pattern.matches(&name.to_lowercase()));
+        self.at(fitting.flat_map(|(_, paths)| paths))
     }
 
     /// Scans every file. Each thread that needs the result takes a share, and idle ones join in.
@@ -259,8 +285,7 @@ pub fn module_name(file: &Path) -> &str {
 }
 
 fn stem(file: &Path) -> &str {
-    let name = last_part(file);
-    [".py", ".ipynb", ".json"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
+    without_extension(last_part(file))
 }
 
 fn last_part(path: &Path) -> &str {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use memchr::memmem;
 use ruff_python_stdlib::sys::is_known_standard_library;
 
-use crate::source::{Document, is_json, is_word, words};
+use crate::source::{Document, is_json, is_other_language, is_word, words};
 use crate::spark::{IMITATIONS, Kind, MISSING_COLUMN_ERRORS, frame, is_pyspark, member};
 
 const SCHEMA: &str = "StructType(";
@@ -60,6 +60,7 @@ pub struct Scan {
     pub catches: bool,
     /// It may run a module without an import statement.
     pub loads: bool,
+
     pub mentions_spark: bool,
 }
 
@@ -69,7 +70,12 @@ type IsOurs<'a> = &'a dyn Fn(&str) -> bool;
 impl Scan {
     pub fn of(path: &Path, text: String, is_ours: IsOurs) -> Self {
         let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-        let is_idle = is_json(path) && !has("%run") && !has(SCHEMA) && !may_import(&text, is_ours);
+
+        let is_idle = is_json(path)
+            && !has("%run")
+            && !has("magic(")
+            && !has(SCHEMA)
+            && !may_import(&text, is_ours);
         if is_idle {
             return Self { mentions_spark: has("pyspark"), ..Self::default() };
         }
@@ -133,7 +139,9 @@ fn may_import(json: &str, is_ours: IsOurs) -> bool {
 pub fn decoded(path: &Path, text: String) -> (String, Vec<String>) {
     // Unless a cell starts with such a magic, a text file's code is there to be read as it is.
     let is_magic = |at: usize| ["%run", "%py", "%%"].iter().any(|it| text[at..].starts_with(it));
-    if !is_json(path) && !memchr::memchr_iter(b'%', text.as_bytes()).any(is_magic) {
+    let has_magic = memchr::memchr_iter(b'%', text.as_bytes()).any(is_magic)
+        || memmem::find(text.as_bytes(), b"magic(").is_some();
+    if !is_json(path) && !is_other_language(path) && !has_magic {
         return (text, Vec::new());
     }
     match Document::open(path, &text) {

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Project;
@@ -12,7 +13,7 @@ use super::scan::{ANY_NAME, Import};
 use crate::plan::{self, Plan, Template};
 use crate::python::{self, Export, Value};
 use crate::settings::{Settings, Version, is_test};
-use crate::source::{is_word, relative, words};
+use crate::source::{is_word, relative, restarts_in, words};
 
 /// Everything outside a file's text that decides how it is fixed.
 #[derive(Clone, Copy)]
@@ -71,6 +72,7 @@ pub struct View<'p> {
     taken_by_importers: OnceCell<FxHashSet<String>>,
     /// Whether another file may set any of its names.
     is_open: OnceCell<bool>,
+    runs_a_restart: OnceCell<bool>,
     definitions: RefCell<FxHashMap<String, Option<(FileId, String)>>>,
 }
 
@@ -93,16 +95,23 @@ impl<'p> View<'p> {
     fn relatives(&self) -> impl Iterator<Item = (&'p Project, FileId)> {
         self.own().into_iter().flat_map(|(project, own)| {
             let relatives = self.relatives.get_or_init(|| {
-                let callers = project.graph().reachable(vec![own], |links| &links.included_by);
-                let mut relatives = project.graph().reachable(callers, |links| &links.includes);
-                relatives.split_off(1)
+                let graph = project.graph();
+                let mut callers = graph.reachable(vec![own], |links| &links.included_by);
+                let guessers = callers.iter().flat_map(|id| &graph.links[*id].guessed_by);
+                let guessers = guessers.copied().collect_vec();
+                if !guessers.is_empty() {
+                    let all = callers.into_iter().chain(guessers).unique().collect();
+                    callers = graph.reachable(all, |links| &links.included_by);
+                }
+                graph.reachable(callers, |links| &links.includes).split_off(1)
             });
             relatives.iter().map(move |id| (project, *id))
         })
     }
 
-    pub fn is_related_to(&self, path: &Path) -> bool {
-        self.relatives().any(|(project, id)| project.modules().files[id].path == path)
+    /// The paths of those files.
+    pub fn related_paths(&self) -> impl Iterator<Item = &'p Path> {
+        self.relatives().map(|(project, id)| &*project.modules().files[id].path)
     }
 
     fn find_taken_by_importers(&self) -> FxHashSet<String> {
@@ -363,8 +372,21 @@ impl python::Neighbours for View<'_> {
 
     fn missing(&self, own_runs: &[String]) -> Option<String> {
         let Some((project, own)) = self.own() else { return own_runs.first().cloned() };
-        let mut files = std::iter::once(own).chain(self.relatives().map(|(_, id)| id));
-        files.find_map(|id| project.graph().links[id].missing.clone())
+        let files = std::iter::once(own).chain(self.relatives().map(|(_, id)| id));
+        let links = &project.graph().links;
+        // If a notebook's only unknown target is this file, then nothing is missing.
+        let is_own =
+            |id: &FileId| links[*id].missing.len() == 1 && links[own].guessed_by.contains(id);
+        files.filter(|id| !is_own(id)).find_map(|id| links[id].missing.first().cloned())
+    }
+
+    fn runs_a_restart(&self) -> bool {
+        *self.runs_a_restart.get_or_init(|| {
+            self.own().is_some_and(|(project, own)| {
+                let run = project.graph().reachable(vec![own], |links| &links.includes);
+                run[1..].iter().any(|id| restarts_in(&project.modules().text(*id)) > 0)
+            })
+        })
     }
 
     fn is_in_project(&self, path: &str) -> bool {

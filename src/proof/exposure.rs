@@ -42,6 +42,11 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 sema.is_in_magic(name) || neighbours.relies_on(name) || neighbours.patches(name)
             }
         };
+        let is_for_all_cells =
+            sema.is_marimo_cell(scope) || scope == MODULE && sema.scopes.is_marimo;
+        if is_for_all_cells && !name.starts_with('_') {
+            return Err(format!("marimo would share `{name}` among its cells").into());
+        }
         if scope == MODULE && is_shared() {
             return Err(format!("another file or cell may mean something else by `{name}`").into());
         }

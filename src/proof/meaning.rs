@@ -94,7 +94,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
 
     /// Whether a binding has run whenever `spot` does. A function's body runs only once it is called.
     fn has_run(&self, binding: &Binding, spot: Spot) -> bool {
-        let (tree, session) = (self.sema.tree, |at| self.sema.tree.program.cell_at(at).session);
+        let (tree, name) = (self.sema.tree, self.sema.scopes.name_of(binding));
         let comes_before_any_call = || {
             let between =
                 tree.body.iter().filter(|stmt| spot.at < stmt.start() && stmt.end() <= binding.at);
@@ -107,7 +107,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 && between.into_iter().all(only_defines)
         };
         (self.sema.has_run(binding, spot.at) || comes_before_any_call())
-            && session(binding.at) == session(spot.at)
+            && self.sema.lasts(name, binding.at, spot.at)
     }
 
     /// Its meaning is known only if all of its bindings agree.
@@ -120,11 +120,12 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         let all =
             self.symbol(variable).into_iter().flat_map(|symbol| sema.scopes.bindings_of(symbol));
         let outside = all.filter(is_outside).collect_vec();
-        let session = |at| sema.tree.program.cell_at(at).session;
+
         let serves = |it: &&Definition| {
             it.region != spot.node
                 && it.serves.is_some_and(|own| {
-                    own.contains_inclusive(spot.at) && session(own.start()) == session(spot.at)
+                    own.contains_inclusive(spot.at)
+                        && sema.namespace(own.start()) == sema.namespace(spot.at)
                 })
         };
         let since = definitions.iter().filter(serves).filter_map(|it| Some(it.serves?.start()));
@@ -164,6 +165,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         let (sema, target) = (self.sema, self.around.settings.target.version);
         let is_lost =
             |star: &(String, &Stmt)| self.lost_stars.iter().any(|it| id(it.1) == id(star.1));
+        let is_near = |at| sema.namespace(at) == sema.namespace(spot.at);
         let is_deferred = sema.enclosing_function(spot.node).is_some();
         let stars = sema.scopes.stars.iter().rev();
         let stars = stars.filter(|star| {
@@ -194,7 +196,10 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                     .terms
                     .make(Head::Variable(Variable { scope: MODULE, name }, Version::Among(0)), []),
             };
-            return (term, is_builtin(name) || !sema.unbound_named(name).is_empty());
+            return (
+                term,
+                is_builtin(name) || sema.unbound_named(name).iter().any(|it| is_near(it.start())),
+            );
         };
         let is_overridden = || {
             stars.clone().any(|(other, later)| {
@@ -210,7 +215,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         };
         match is_lost(star) && (is_overridden() || is_pythons()) {
             true => (self.doubt(name, side), true),
-            false => (import(module), true),
+            false => (import(module), is_near(stmt.start())),
         }
     }
 

@@ -38,6 +38,7 @@ impl<'a> Semantics<'a> {
     pub fn is_exposed(&self, symbol: &Symbol) -> bool {
         self.is_inspected(symbol.scope)
             || self.scopes.scopes[symbol.scope].kind == ScopeKind::Class
+            || self.is_shared_by_cells(symbol)
             || symbol.scope == MODULE
                 && (self.is_in_magic(symbol.name)
                     || self.neighbours.relies_on(symbol.name)

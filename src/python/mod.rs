@@ -14,7 +14,9 @@ mod exposure;
 mod flow;
 mod functions;
 mod infer;
+mod marimo;
 mod mutation;
+mod namespaces;
 mod narrowing;
 mod neighbours;
 mod origins;
@@ -64,6 +66,8 @@ struct Memo<'a> {
     unbound: OnceCell<FxHashMap<&'a str, Vec<&'a Expr>>>,
     /// Of variables, by their real names.
     reads: OnceCell<FxHashMap<String, Vec<&'a Expr>>>,
+    /// The functions that run without their module's names, in source order.
+    detached: OnceCell<Vec<&'a StmtFunctionDef>>,
     has_imitation: OnceCell<bool>,
     has_other_frames: OnceCell<bool>,
     properties: OnceCell<Vec<&'a StmtFunctionDef>>,

@@ -59,6 +59,9 @@ pub trait Neighbours {
     /// Whether another file may change, in place, a list that it reaches through `name`.
     fn may_change(&self, name: &str) -> bool;
 
+    /// Whether a notebook that this one runs may restart Python.
+    fn runs_a_restart(&self) -> bool;
+
     /// A `%run` target that cannot be found, so that its names are unknown.
     fn missing(&self, own_runs: &[String]) -> Option<String>;
 

@@ -80,6 +80,8 @@ pub struct Scopes<'a> {
     pub imports: Vec<&'a str>,
     /// Names that no scope binds: builtins, and what a star import or a platform supplies.
     pub unbound: Vec<&'a Expr>,
+    pub is_marimo: bool,
+    pub(super) marimo_cells: Vec<ScopeId>,
     scope_of: Vec<u32>,
     symbol_of: Vec<Option<u32>>,
     by_name: FxHashMap<(ScopeId, &'a str), usize>,
@@ -145,6 +147,7 @@ impl<'a> Scopes<'a> {
         for symbol in &mut this.symbols {
             symbol.bindings.sort_by_key(|&binding| this.bindings[binding].at);
         }
+        this.link_marimo_cells();
         this.is_last_star_certain =
             this.stars.last().is_some_and(|(_, stmt)| tree.parent(id(*stmt)).is_none());
         this
@@ -172,6 +175,10 @@ impl<'a> Scopes<'a> {
     /// The variables of one scope, in the order in which they are first bound.
     pub fn symbols_in(&self, scope: ScopeId) -> impl Iterator<Item = &Symbol<'a>> {
         self.scopes[scope].symbols.iter().map(|&symbol| &self.symbols[symbol])
+    }
+
+    pub fn name_of(&self, binding: &Binding) -> &'a str {
+        self.symbols[binding.symbol].name
     }
 
     pub fn bindings_of(&self, symbol: &Symbol) -> impl Iterator<Item = &Binding<'a>> {

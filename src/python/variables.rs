@@ -28,7 +28,8 @@ impl<'a> Semantics<'a> {
 
     /// Whether every path to `offset` has run `binding`.
     pub fn has_run(&self, binding: &Binding, offset: TextSize) -> bool {
-        binding.at <= offset && flow::dominates(self.tree, binding, offset)
+        binding.at <= offset
+            && (flow::dominates(self.tree, binding, offset) || self.is_marimo_setup(binding.at))
     }
 
     /// The reads of `name` that no scope binds.

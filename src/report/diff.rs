@@ -1,16 +1,26 @@
 use std::fmt::Write;
 use std::ops::Range;
+use std::path::{Component, Path};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::source::{diff_lines, lines};
+use crate::source::{Charset, diff_lines, lines};
 
 const CONTEXT: usize = 3;
 
-/// A patch that `git apply` takes. Lines end at `\n` alone, as they do for git.
-pub fn diff(path: &str, old: &str, new: &str) -> String {
-    let path = path.trim_start_matches('/');
-    let mut patch = format!("--- {}\n+++ {}\n", label("a", path), label("b", path));
+/// A patch that `git apply` takes, in the file's own encoding. `is_from_root` makes git read `path`
+/// from the repository's root, wherever it runs.
+pub fn patch(path: &Path, is_from_root: bool, old: &str, new: &str) -> Vec<u8> {
+    let [a, b] = ["a", "b"].map(|side| label(side, path));
+    let first = format!("diff --git {} {}\n", a.trim_end_matches('\t'), b.trim_end_matches('\t'));
+    let header = format!("{}--- {a}\n+++ {b}\n", if is_from_root { &first } else { "" });
+    let charset = Charset::of(old.as_bytes()).unwrap_or_default();
+    [header.as_bytes(), &charset.encode(&diff(old, new))].concat()
+}
+
+/// The hunks. Lines end at `\n` alone, as they do for git.
+pub fn diff(old: &str, new: &str) -> String {
+    let mut patch = String::new();
     let [old, new] = [old, new].map(lines);
     let changes = diff_lines(&old, &new);
     for hunk in changes.chunk_by(|[a, _], [b, _]| b.start - a.end <= 2 * CONTEXT) {
@@ -49,15 +59,23 @@ fn push_lines(patch: &mut String, sign: char, lines: &[&str]) {
 }
 
 /// A file's name as git writes it.
-fn label(side: &str, path: &str) -> String {
-    let is_special = |c: char| c.is_ascii_control() || c == '"' || c == '\\';
-    if path.contains(is_special) {
-        let escaped = path
-            .chars()
-            .map(|c| if is_special(c) { format!("\\{:03o}", c as u32) } else { c.to_string() });
-        return format!("\"{side}/{}\"", escaped.collect::<String>());
+fn label(side: &str, path: &Path) -> String {
+    let parts =
+        path.components().filter(|it| matches!(it, Component::Normal(_) | Component::ParentDir));
+    let bytes = parts.map(|it| it.as_os_str().as_encoded_bytes()).collect::<Vec<_>>().join(&b'/');
+    let is_special = |byte: &u8| byte.is_ascii_control() || b"\"\\".contains(byte);
+    match str::from_utf8(&bytes) {
+        Ok(name) if !bytes.iter().any(is_special) => {
+            format!("{side}/{name}{}", if name.contains(' ') { "\t" } else { "" })
+        }
+        _ => {
+            let escaped = bytes.iter().map(|byte| match byte.is_ascii() && !is_special(byte) {
+                true => char::from(*byte).to_string(),
+                false => format!("\\{byte:03o}"),
+            });
+            format!("\"{side}/{}\"", escaped.collect::<String>())
+        }
     }
-    format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" })
 }
 
 /// A patch for a terminal, where its text must also not be taken for control codes.

@@ -236,14 +236,9 @@ impl Report<'_> {
             .iter()
             .map(|it| format!("{}: {}", self.file_link(&it.path), message(&it.cause)));
         let cells = self.run.files.iter().flat_map(|file| {
-            let cells = file.outcome.broken_cells.iter();
+            let cells = file.outcome.unread.iter();
             cells.map(|it| {
-                format!(
-                    "{}, cell {}: {}",
-                    self.file_link(&file.path),
-                    it.number,
-                    message(&it.cause)
-                )
+                format!("{}, cell {} {}", self.file_link(&file.path), it.number, message(&it.cause))
             })
         });
         let dropped = self.run.dropped().map(|(path, rule)| format!("{}: the fixes of `{rule}` were dropped, because the `--verify` command fails with them", self.file_link(path)));

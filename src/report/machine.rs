@@ -64,20 +64,33 @@ fn is_serious(finding: &Diagnostic) -> bool {
     finding.rule.card.harm <= Harm::Failure
 }
 
+/// Each finding with its path in the repository, and an identity by which a CI system tells new
+/// findings from old. That must not depend on its line, or on other findings.
+fn identified(run: &Run) -> impl Iterator<Item = (String, String, &Diagnostic)> {
+    let mut counts = FxHashMap::default();
+    run.diagnostics().map(move |(file, it)| {
+        let path = file.in_repository.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let own = format!("{path}:{}:{:016x}", it.rule.card.name, it.fingerprint);
+        let twins = counts.entry(own.clone()).and_modify(|it| *it += 1).or_insert(1);
+        (path, format!("{own}:{twins}"), it)
+    })
+}
+
 pub fn sarif(run: &Run) -> String {
     let tallies = run.tallies();
     let rules = tallies.iter().map(|it| it.card).map(|card| {
-        json!({"id": card.name, "shortDescription": {"text": card.summary}, "help": {"text": card.why}, "properties": {"tags": [card.category]}})
+        json!({"id": card.name, "name": card.name, "shortDescription": {"text": card.summary}, "fullDescription": {"text": card.summary}, "help": {"text": card.why}, "properties": {"tags": [card.category]}})
     });
-    let results = run.diagnostics().map(|(file, it)| {
-        let region = lines(it).map_or(json!({"startLine": 1}), |(first, last)| {
+    let results = identified(run).map(|(path, identity, it)| {
+        let region = lines(it).map_or(json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1}), |(first, last)| {
             json!({"startLine": first, "startColumn": it.start.column, "endLine": last, "endColumn": it.end.column})
         });
         json!({
             "ruleId": it.rule.card.name,
             "level": if is_serious(it) { "warning" } else { "note" },
             "message": {"text": described(it)},
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": url(&file.path)}, "region": region}}],
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": url(&path)}, "region": region}}],
+            "partialFingerprints": {"primaryLocationLineHash": identity},
         })
     });
     let driver = json!({"name": "sparkfix", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()});
@@ -91,8 +104,8 @@ pub fn sarif(run: &Run) -> String {
 /// Workflow commands, which GitHub Actions shows as annotations.
 pub fn github(run: &Run) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
-    let commands = run.diagnostics().map(|(file, it)| {
-        let path = data(&file.path).replace(':', "%3A").replace(',', "%2C");
+    let commands = identified(run).map(|(path, _, it)| {
+        let path = data(&path).replace(':', "%3A").replace(',', "%2C");
         let place = match lines(it) {
             Some((first, last)) if first == last => {
                 format!(",line={first},col={},endColumn={}", it.start.column, it.end.column)
@@ -111,16 +124,13 @@ pub fn github(run: &Run) -> String {
 
 /// GitLab's code quality report.
 pub fn gitlab(run: &Run) -> String {
-    let mut counts = FxHashMap::default();
-    let issues = run.diagnostics().map(|(file, it)| {
-        // GitLab tells new findings from old by this, so it must not depend on the line.
-        let count = counts.entry((&file.path, &it.rule.card.name)).and_modify(|it| *it += 1).or_insert(1);
+    let issues = identified(run).map(|(path, identity, it)| {
         json!({
             "check_name": it.rule.card.name,
             "description": described(it),
-            "fingerprint": format!("{}:{}:{count}", file.path, it.rule.card.name),
+            "fingerprint": identity,
             "severity": if is_serious(it) { "major" } else { "minor" },
-            "location": {"path": file.path, "lines": {"begin": lines(it).map_or(1, |(first, _)| first)}},
+            "location": {"path": path, "lines": {"begin": lines(it).map_or(1, |(first, _)| first)}},
         })
     });
     pretty(&issues.collect::<Vec<_>>())

@@ -8,10 +8,11 @@ mod reference;
 mod terminal;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
-pub use diff::{coloured, diff};
+pub use diff::{coloured, diff, patch};
 pub use escape::printable;
 pub use improvements::{MARKER, improvements};
 pub use machine::{github, gitlab, json, sarif};
@@ -25,8 +26,9 @@ use crate::settings::Target;
 pub struct FileReport {
     /// As shown to the user, with forward slashes.
     pub path: String,
+    /// From the root of its git repository, as patches and CI systems need it.
+    pub in_repository: PathBuf,
     pub outcome: Outcome,
-    pub target: Target,
     pub warnings: Vec<String>,
     /// The rules whose fixes `--verify` took back.
     pub dropped: Vec<String>,
@@ -44,6 +46,18 @@ pub struct Run {
     /// The files with something to say, by path.
     pub files: Vec<FileReport>,
     pub failures: Vec<Failure>,
+    /// The paths and options of the command line, for suggesting the next one.
+    pub hint: Hint,
+}
+
+/// What a suggested command repeats from this one.
+#[derive(Default)]
+pub struct Hint {
+    /// Quoted for a shell, each after a space.
+    pub arguments: String,
+    /// Only those that say which rules exist.
+    pub sources: String,
+    pub has_unsafe_fixes: bool,
 }
 
 /// One rule's counts.
@@ -106,8 +120,10 @@ impl Run {
             it.applied.iter().any(|it| it.relies_on_target)
                 || it.diagnostics.iter().any(|it| it.relies_on_target)
         };
-        let matters = |file: &&FileReport| file.target.origin.is_some() || relies(&file.outcome);
-        let targets = self.files.iter().filter(matters).map(|file| &file.target).sorted().dedup();
+        let matters =
+            |file: &&FileReport| file.outcome.target.origin.is_some() || relies(&file.outcome);
+        let targets =
+            self.files.iter().filter(matters).map(|file| &file.outcome.target).sorted().dedup();
         let sentences = targets.map(|Target { version, origin }| match origin {
             Some(origin) => format!("The target is Spark {version}, from {origin}."),
             None => format!("Spark {version} is assumed; pass `--spark-version` if the code must run on an older one."),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Run, Tally, coloured, count, printable};
+use super::{Hint, Run, Tally, coloured, count, printable};
 use crate::engine::{Diagnostic, Excerpt, Mode, Remedy};
 
 /// A finding's message, with what stands between it and a safe fix.
@@ -79,10 +79,10 @@ pub fn summary(run: &Run) -> String {
     let total = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum::<usize>();
     let [fixed, safe, risky, manual] =
         [total(|it| it.fixed), total(|it| it.safe), total(|it| it.risky), total(|it| it.manual)];
-    let mut lines = Vec::new();
+    let (mut lines, unread) = (Vec::new(), unread(run));
     if tallies.is_empty() {
         lines.push(format!(
-            "No findings in {}.",
+            "No findings in {}{unread}.",
             count(run.files_seen.saturating_sub(run.failures.len()), "file")
         ));
     } else {
@@ -102,32 +102,46 @@ pub fn summary(run: &Run) -> String {
         let left = count(safe + risky + manual, "finding");
         lines.push(match run.mode {
             Mode::Check => format!(
-                "\n{left} in {} of {}.",
+                "\n{left} in {} of {}{unread}.",
                 run.diagnostics()
                     .map(|(it, _)| &it.path)
                     .collect::<std::collections::BTreeSet<_>>()
                     .len(),
                 count(run.files_seen, "file")
             ),
-            Mode::Preview => format!("\n{fixes} would change {changed}, and leave {left}."),
-            Mode::Apply => format!("\nApplied {fixes} to {changed}; {left} left."),
+            Mode::Preview => format!("\n{fixes} would change {changed}, and leave {left}{unread}."),
+            Mode::Apply => format!("\nApplied {fixes} to {changed}; {left} left{unread}."),
         });
         lines
             .extend(run.dropped().map(|(path, rule)| {
                 format!("Dropped by --verify: {rule} in {}.", printable(path))
             }));
         lines.extend(run.targets());
+        let Hint { arguments, sources, has_unsafe_fixes } = &run.hint;
+        let same = format!("{}{arguments}", if *has_unsafe_fixes { " --unsafe-fixes" } else { "" });
         lines.extend(match run.mode {
-            Mode::Check if safe > 0 => Some("Next: `sparkfix --diff` shows the safe fixes, and `--write` applies them."),
-            Mode::Preview if fixed > 0 => Some("Next: `sparkfix --write` applies them."),
-            _ if risky > 0 => Some("Next: `sparkfix --diff --unsafe-fixes` shows the fixes that need your judgement."),
-            _ if manual > 0 => Some("Next: `sparkfix --explain RULE` shows what to do by hand."),
+            Mode::Check if *has_unsafe_fixes && safe + risky > 0 => Some(format!("Next: `sparkfix --diff{same}` shows the fixes, and `--write` applies them.")),
+            Mode::Check if safe > 0 => Some(format!("Next: `sparkfix --diff{same}` shows the safe fixes, and `--write` applies them.")),
+            Mode::Preview if fixed > 0 => Some(format!("Next: `sparkfix --write{same}` applies them.")),
+            _ if risky > 0 => Some(format!("Next: `sparkfix --diff --unsafe-fixes{arguments}` shows the fixes that need your judgement.")),
+            _ if manual > 0 => Some(format!("Next: `sparkfix --explain RULE{sources}` shows what to do by hand.")),
             _ => None,
-        }.map(String::from));
+        });
     }
     lines
         .iter()
         .flat_map(|it| it.split('\n'))
         .map(|line| printable(line).into_owned() + "\n")
         .collect()
+}
+
+/// A clause for the code that the counts leave out.
+fn unread(run: &Run) -> String {
+    let cells = run.files.iter().map(|file| file.outcome.unread.len()).sum();
+    let parts =
+        [(run.failures.len(), "file"), (cells, "cell")].into_iter().filter(|(it, _)| *it > 0);
+    match parts.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(" and ") {
+        none if none.is_empty() => none,
+        some => format!("; {some} skipped"),
+    }
 }

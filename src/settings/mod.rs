@@ -9,6 +9,8 @@ pub use version::Version;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub target: Target,
+    /// The user gave it, so no declaration overrules it.
+    pub is_target_set: bool,
     /// The oldest Python that the project declares, where it does.
     pub python: Option<Version>,
     /// `None` leaves it to each file.

@@ -4,13 +4,11 @@ use std::borrow::Cow;
 
 use super::diff_lines;
 
-pub const MAGIC: &str = "# MAGIC";
-
 #[derive(Clone)]
 pub enum Encoding {
     Plain,
-    /// Each line follows `# MAGIC`.
-    Magic,
+    /// Each line follows this, such as `# MAGIC`.
+    Magic(&'static str),
     /// The inside of a JSON string, or of a list of them with `joint` between its lines.
     Json {
         joint: String,
@@ -19,30 +17,28 @@ pub enum Encoding {
 
 impl Encoding {
     pub fn margin(&self) -> usize {
-        if matches!(self, Self::Magic) { MAGIC.len() + 1 } else { 0 }
+        if let Self::Magic(prefix) = self { prefix.len() + 1 } else { 0 }
     }
 
-    pub fn decode<'t>(&self, raw: &'t str) -> Cow<'t, str> {
-        match self {
-            Self::Plain if !raw.contains('\r') => raw.into(),
-            Self::Plain => raw.replace("\r\n", "\n").into(),
-            Self::Magic => {
+    /// The text, and whether it is exact. With half of a surrogate pair, only its words are kept.
+    pub fn decode<'t>(&self, raw: &'t str) -> (Cow<'t, str>, bool) {
+        let (text, is_exact): (Cow<str>, _) = match self {
+            Self::Plain => (raw.into(), true),
+            Self::Magic(prefix) => {
                 let lines =
-                    raw.split_inclusive('\n').map(|line| line.strip_prefix(MAGIC).unwrap_or(line));
-                lines
-                    .map(|it| it.strip_prefix(' ').unwrap_or(it))
-                    .collect::<String>()
-                    .replace("\r\n", "\n")
-                    .into()
+                    raw.split_inclusive('\n').map(|it| it.strip_prefix(prefix).unwrap_or(it));
+                (lines.map(|it| it.strip_prefix(' ').unwrap_or(it)).collect(), true)
             }
             Self::Json { .. } => {
-                // The text was valid as part of its notebook, and only a lone surrogate fails here.
-                let strings: Vec<String> =
-                    serde_json::from_str(&format!("[\"{raw}\"]")).unwrap_or_default();
-                let text = strings.concat();
-                if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+                let parse =
+                    |raw: &str| serde_json::from_str::<Vec<String>>(&format!("[\"{raw}\"]"));
+                let exact = parse(raw);
+                let is_exact = exact.is_ok();
+                let strings = exact.or_else(|_| parse(&raw.replace(r"\u", r"\n")));
+                (strings.unwrap_or_default().concat().into(), is_exact)
             }
-        }
+        };
+        (if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text }, is_exact)
     }
 
     pub fn offset_of_line(&self, raw: &str, line: usize) -> usize {
@@ -73,8 +69,8 @@ impl Encoding {
         let line = if crlf { line.replace('\n', "\r\n") } else { line.to_string() };
         match self {
             Self::Plain => line,
-            Self::Magic if line.trim().is_empty() => format!("{MAGIC}{line}"),
-            Self::Magic => format!("{MAGIC} {line}"),
+            Self::Magic(prefix) if line.trim().is_empty() => format!("{prefix}{line}"),
+            Self::Magic(prefix) => format!("{prefix} {line}"),
             Self::Json { .. } => {
                 let quoted = serde_json::Value::from(line).to_string();
                 quoted[1..quoted.len() - 1].to_string()

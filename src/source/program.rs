@@ -15,6 +15,10 @@ pub struct Program {
     pub text: String,
     pub cells: Vec<Cell>,
     pub is_notebook: bool,
+    /// False if the file declares an encoding that lacks some characters.
+    pub is_unicode: bool,
+    /// Some of its comments are magics, which run when the file is opened as a notebook.
+    pub has_commented_magics: bool,
     /// The words of the cells that are not analysed. Any of them may be a variable.
     pub opaque: Arc<FxHashSet<String>>,
     /// The targets of `%run`, as written.
@@ -29,12 +33,22 @@ pub struct Cell {
     pub number: Option<usize>,
     /// A scheduler replaces what such a cell assigns, so it is read-only and holds no constants.
     pub is_parameters: bool,
-    /// Cells share variables only while this is the same: `%pip` and a restart clear them.
-    pub session: usize,
+    /// At its start.
+    pub(super) session: Session,
+    pub(super) restarts: bool,
     pub(super) lines_above: usize,
     /// The width of what the file puts before each line.
     pub margin: usize,
     pub(super) counts_file_lines: bool,
+}
+
+/// A stretch of a notebook in which nothing can clear a variable.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Session {
+    pub(super) restarts: usize,
+    /// Counts `%run`, which matters only if the other notebook restarts Python.
+    pub runs: usize,
+    pub(super) is_exported: bool,
 }
 
 /// A place as the user's editor shows it. In a JSON notebook, lines count from the cell's start.
@@ -61,6 +75,15 @@ impl Program {
     pub fn cell_at(&self, offset: TextSize) -> &Cell {
         let after = self.cells.partition_point(|cell| cell.range.start() <= offset);
         &self.cells[after.saturating_sub(1)]
+    }
+
+    pub fn session_at(&self, offset: TextSize) -> Session {
+        let Cell { range, mut session, restarts, .. } = *self.cell_at(offset);
+        if restarts {
+            session.restarts +=
+                super::restarts_in(&self.text[TextRange::new(range.start(), offset)]);
+        }
+        session
     }
 
     /// The same cells with new text; `moved` gives each cell's new range.

@@ -19,8 +19,8 @@ pub use members::{
 pub use modules::{
     FUNCTIONS_MODULE, IMITATIONS, MISSING_COLUMN_ERRORS, by_convention, connect_support,
     converts_to_pandas, converts_to_spark, foundry_input, has_known_names, is_pandas_only,
-    is_predefined, is_pyspark, is_starred_by, may_hold_spark, may_join_frames, module, since,
-    unbound_name,
+    is_predefined, is_pyspark, is_starred_by, may_hold_spark, may_join_frames, module, names_spark,
+    since, unbound_name,
 };
 pub use names::{ColumnName, fold};
 pub use signature::{Accepts, Parameter, Signature};

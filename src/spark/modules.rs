@@ -39,6 +39,17 @@ pub fn may_hold_spark(text: &str) -> bool {
         && (!text.contains("snowflake.snowpark") || text.contains("pyspark"))
 }
 
+/// A stricter sign, for a file that cannot be analysed. Only with it is that a failure.
+pub fn names_spark(text: &str) -> bool {
+    let is_spark =
+        |word: &str| word.contains("spark") || word.contains("Spark") || word == "sqlContext";
+    let mut members = text.split('.').skip(1).filter_map(|it| crate::source::words(it).next());
+    may_hold_spark(text)
+        && (crate::source::words(text).any(is_spark)
+            || text.contains("F.col(")
+            || members.any(is_telltale))
+}
+
 /// Whether a file with no sign of Spark calls `join` on something that may be an imported frame.
 pub fn may_join_frames(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), ".join(").any(|at| {

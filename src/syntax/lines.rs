@@ -5,6 +5,7 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Tree;
+use crate::source::is_anchored;
 
 /// 1 for an opening bracket, and -1 for a closing one.
 pub fn depth_change(kind: TokenKind) -> i32 {
@@ -27,7 +28,8 @@ impl<'a> Tree<'a> {
         self.comments_in(TextRange::new(offset, self.text.line_end(offset))).first().copied()
     }
 
-    /// The unbroken run of comment lines directly above the line of `offset`, nearest first.
+    /// The unbroken run of comment lines directly above the line of `offset`, nearest first. One that
+    /// a platform reads, such as `#| export`, belongs to the cell and ends the run.
     pub fn comments_above(&self, offset: TextSize) -> impl Iterator<Item = TextRange> {
         let mut below = self.text.line_start(offset);
         let cell_start = self.program.cell_at(offset).range.start();
@@ -35,14 +37,19 @@ impl<'a> Tree<'a> {
         self.comments[..count].iter().rev().copied().take_while(move |comment| {
             let is_adjacent = comment.end() + TextSize::new(1) == below;
             below = self.text.line_start(comment.start());
-            is_adjacent && below >= cell_start && self.starts_line(comment.start())
+            is_adjacent
+                && below >= cell_start
+                && self.starts_line(comment.start())
+                && !is_anchored(self.source(comment))
         })
     }
 
     /// Whether a comment speaks to a tool, ours or another.
     pub fn is_directive(&self, comment: TextRange) -> bool {
         let text = self.source(comment);
-        ruff_python_trivia::is_pragma_comment(text) || text.contains("sparkfix:")
+        ruff_python_trivia::is_pragma_comment(text)
+            || text.contains("sparkfix:")
+            || is_anchored(text)
     }
 
     /// A comment's text, from its `#`.

@@ -1,17 +1,17 @@
 //! The project and the configuration that each file belongs to.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Entry;
-use super::disk::read;
+use super::journal;
 use super::loading::{configured, load};
-use super::walk::{Disk, walk};
-use crate::config::{Config, Declared, Options, is_declaration};
+use super::walk::{Around, Disk, walk};
+use crate::config::{Config, Declared, Options};
 use crate::project::{Listing, Project};
 use crate::report::Failure;
 use crate::settings::{Settings, Target};
@@ -34,6 +34,7 @@ pub struct Folder {
     nearby: Option<Arc<Project>>,
     /// The folder above, if it is part of the same repository.
     parent: Option<Arc<Folder>>,
+    repository: Option<Arc<Path>>,
     /// Whether the command line gave the Spark version.
     is_overridden: bool,
     working: Arc<Path>,
@@ -52,36 +53,25 @@ impl Folder {
                 .or(Some("`--spark-version`".into()));
             let set = options.spark_version.map(|version| Target { version, origin });
             Settings {
+                is_target_set: set.is_some(),
                 target: set.or_else(|| declared.spark.clone()).unwrap_or_default(),
                 python: declared.python,
-                line_length: options.line_length.map(|it| it.get().into()).or(declared.line_length),
+                line_length: options
+                    .line_length
+                    .map(|it| it.get().into())
+                    .or(declared.line_length()),
             }
         })
     }
 
     fn declared(&self) -> &Declared {
         self.declared.get_or_init(|| {
-            let mut declared = Declared::default();
             if self.project.is_none() {
-                return declared;
+                return Declared::default();
             }
-            let list = |folder: PathBuf| {
-                std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path())
-            };
-            let mut files: Vec<_> = list(self.path.clone())
-                .filter(|it| it.file_name().and_then(OsStr::to_str).is_some_and(is_declaration))
-                .collect();
-            // A Databricks bundle keeps its jobs, with their runtimes, beside it.
-            if files.iter().any(|it| it.file_stem().is_some_and(|it| it == "databricks")) {
-                files.extend(
-                    list(self.path.join("resources"))
-                        .filter(|it| it.extension().is_some_and(|it| it == "yml" || it == "yaml")),
-                );
-            }
-            files.sort();
-            for file in files {
-                declared.read(&shown(&self.working, &file), &read(&file).unwrap_or_default());
-            }
+            let entries = std::fs::read_dir(&self.path).into_iter().flatten().flatten();
+            let names = entries.filter_map(|it| it.file_name().into_string().ok()).sorted();
+            let declared = Declared::of(&self.path, &names.collect_vec(), &Around(&self.working));
             self.parent.iter().fold(declared, |own, parent| own.or(parent.declared()))
         })
     }
@@ -90,9 +80,23 @@ impl Folder {
         self.project.as_deref().or(self.nearby.as_deref())
     }
 
+    pub fn working(&self) -> &Path {
+        &self.working
+    }
+
+    /// The root of its git repository.
+    pub fn repository(&self) -> Option<&Path> {
+        self.repository.as_deref()
+    }
+
+    /// The root of its project, or else the folder itself.
+    pub fn root(&self) -> &Path {
+        self.project.as_ref().map_or(&self.path, |it| &it.root)
+    }
+
     /// A file's path inside its project.
     pub fn inside<'p>(&self, path: &'p Path) -> &'p Path {
-        path.strip_prefix(self.project.as_ref().map_or(&self.path, |it| &it.root)).unwrap_or(path)
+        path.strip_prefix(self.root()).unwrap_or(path)
     }
 }
 
@@ -104,6 +108,8 @@ pub struct Folders {
     /// The folders on the command line, which are projects where nothing above them is.
     given: Vec<PathBuf>,
     known: FxHashMap<PathBuf, Arc<Folder>>,
+    /// What became of the files that a killed `--verify` left on trial.
+    pub recovered: Vec<String>,
 }
 
 impl Folders {
@@ -113,7 +119,8 @@ impl Folders {
         overrides: Options,
         paths: &[PathBuf],
     ) -> Result<Self> {
-        let mut fallback = (Arc::new(configured(overrides.clone(), working, working)?), None);
+        let mut fallback =
+            (Arc::new(configured(Options::default(), &overrides, working, working)?), None);
         if let ConfigSource::File(file) = source {
             let file = normalised(&working.join(file));
             let config = load(&file, working, &overrides)?;
@@ -121,8 +128,8 @@ impl Folders {
                 format!("{}: it has no `[tool.sparkfix]`", shown(working, &file))
             })?;
         }
-        let given =
-            paths.iter().map(|it| normalised(&working.join(it))).filter(|it| it.is_dir()).collect();
+        let given = paths.iter().map(|it| normalised(&working.join(it))).filter(|it| it.is_dir());
+        let given = given.flat_map(|it| [real(&it), it]).collect();
         let searches = matches!(source, ConfigSource::Nearest);
         Ok(Self {
             working: working.into(),
@@ -131,6 +138,7 @@ impl Folders {
             fallback,
             given,
             known: FxHashMap::default(),
+            recovered: Vec::new(),
         })
     }
 
@@ -139,11 +147,26 @@ impl Folders {
         Ok(Arc::clone(&self.folder(&Arc::clone(&self.working))?.config))
     }
 
+    /// Whether each rule that the command line names is known to some configuration of the run.
+    pub fn check_selectors(&mut self) -> Result<()> {
+        let own = self.own_config()?;
+        let is_known =
+            |name: &&String| self.known.values().any(|it| it.config.check_name(name).is_ok());
+        self.overrides
+            .selectors()
+            .find(|name| !is_known(name))
+            .map_or(Ok(()), |it| own.check_name(it))
+    }
+
     fn folder(&mut self, path: &Path) -> Result<Arc<Folder>> {
         if let Some(folder) = self.known.get(path) {
             return Ok(Arc::clone(folder));
         }
         let parent = path.parent().map(|it| self.folder(it)).transpose()?;
+        let recovered = journal::recover(path)?.into_iter();
+        self.recovered.extend(
+            recovered.map(|(file, fate)| format!("{}: {fate}", shown(&self.working, &file))),
+        );
         let mut own = None;
         for file in ["sparkfix.toml", "pyproject.toml"].map(|it| path.join(it)) {
             if self.searches && own.is_none() && file.is_file() {
@@ -165,6 +188,11 @@ impl Folders {
             config_file,
             nearby: (!is_root && inherited.is_none()).then(|| on_disk(Some(2))),
             project: if is_root { Some(on_disk(None)) } else { inherited },
+            repository: if is_repository {
+                Some(path.into())
+            } else {
+                parent.as_ref().and_then(|it| it.repository.clone())
+            },
             parent: parent.filter(|_| !is_root),
             is_overridden: self.overrides.spark_version.is_some(),
             working: Arc::clone(&self.working),
@@ -178,16 +206,21 @@ impl Folders {
     /// The entry for a file, unless the configuration excludes it.
     pub fn entry(&mut self, path: &Path, is_named: bool) -> Result<Option<Entry>> {
         let path = normalised(&self.working.join(path));
+        let real = real(&path);
+        self.entry_for(path, real, is_named)
+    }
+
+    fn entry_for(&mut self, path: PathBuf, real: PathBuf, is_named: bool) -> Result<Option<Entry>> {
         let folder = self.folder(path.parent().unwrap_or(&path))?;
-        let is_excluded =
-            (!is_named || folder.config.options.force_exclude) && folder.config.excludes(&path);
-        Ok((!is_excluded).then(|| Entry {
-            shown: shown(&self.working, &path),
-            path,
-            is_named,
-            text: None,
-            folder,
-        }))
+        if (!is_named || folder.config.options.force_exclude) && folder.config.excludes(&path) {
+            return Ok(None);
+        }
+        let home = match real.as_os_str() == path.as_os_str() {
+            true => Arc::clone(&folder),
+            false => self.folder(real.parent().unwrap_or(&real))?,
+        };
+        let shown = shown(&self.working, &path);
+        Ok(Some(Entry { path, real, shown, is_named, text: None, baseline: None, folder, home }))
     }
 
     /// The entry for standard input with no name, which belongs to no project.
@@ -199,7 +232,17 @@ impl Folders {
             parent: None,
             ..Folder::clone(&working)
         });
-        Ok(Entry { path: "-".into(), shown: "-".into(), is_named: true, text: None, folder })
+        let (path, real, home) = ("-".into(), "-".into(), Arc::clone(&folder));
+        Ok(Entry {
+            path,
+            real,
+            shown: "-".into(),
+            is_named: true,
+            text: None,
+            baseline: None,
+            folder,
+            home,
+        })
     }
 
     /// The files at and under `paths`, sorted, and what could not be listed.
@@ -211,9 +254,11 @@ impl Folders {
                 entries.extend(self.entry(&path, true)?);
                 continue;
             }
+            let (given_as, path) = (path.clone(), real(&path));
             let (Listing { files, links }, errors) = walk(&path, None);
             for file in &files {
-                entries.extend(self.entry(file, false)?);
+                let as_given = given_as.join(file.strip_prefix(&path).unwrap_or(file));
+                entries.extend(self.entry_for(as_given, file.clone(), false)?);
             }
             let failure = |error: &ignore::Error| Failure {
                 path: given.display().to_string(),
@@ -239,4 +284,9 @@ impl Folders {
         failures.sort_by(|a, b| a.cause.cmp(&b.cause));
         Ok((entries, failures))
     }
+}
+
+/// `path` with its symbolic links followed, if it exists.
+fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_path_buf())
 }

@@ -21,16 +21,27 @@ pub fn load(
     let load = || -> Result<_> {
         let options = Options::parse(&read(file)?, file.ends_with("pyproject.toml"))?;
         options
-            .map(|it| configured(it.overridden(overrides), file.parent().unwrap_or(file), working))
+            .map(|it| configured(it, overrides, file.parent().unwrap_or(file), working))
             .transpose()
     };
     Ok(load().with_context(|| name.clone())?.map(|config| (Arc::new(config), Some(name))))
 }
 
-/// Checks `options`, with the team's own rules loaded.
-pub fn configured(options: Options, base: &Path, working: &Path) -> Result<Config> {
+/// Checks `options` under the command line's, with the team's own rules loaded.
+pub fn configured(
+    options: Options,
+    overrides: &Options,
+    base: &Path,
+    working: &Path,
+) -> Result<Config> {
     let mut custom: Vec<Arc<Rule>> = Vec::new();
-    for folder in options.codemods.iter().map(|it| normalised(&base.join(it))).unique() {
+    for folder in options
+        .codemods
+        .iter()
+        .chain(&overrides.codemods)
+        .map(|it| normalised(&base.join(it)))
+        .unique()
+    {
         ensure!(folder.is_dir(), "{}: not a folder of codemods", shown(working, &folder));
         let files = WalkBuilder::new(&folder)
             .standard_filters(false)
@@ -57,5 +68,7 @@ pub fn configured(options: Options, base: &Path, working: &Path) -> Result<Confi
             custom.push(Arc::new(load().with_context(|| shown(working, file.path()))?));
         }
     }
-    Config::new(options, base, custom)
+    // The command line may name a codemod that only another folder's configuration loads.
+    let overrides = overrides.only_of(&[&BUILT_IN[..], &custom].concat());
+    Config::new(options.overridden(&overrides), base, custom)
 }

@@ -1,7 +1,10 @@
 //! The outside world: finding files, threads, and writing.
 
+mod command;
 mod disk;
 mod folders;
+pub mod interrupt;
+mod journal;
 mod loading;
 mod since;
 mod verify;
@@ -11,21 +14,23 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-pub use crate::source::relative;
+pub use crate::source::{decode, relative};
 pub use disk::{read, replace, write_report};
 pub use folders::{ConfigSource, Folders};
 pub use since::Revision;
 pub use verify::Verifier;
+pub use walk::repository_of;
 
 use crate::engine::{self, Mode, Task};
 use crate::project::{Surroundings, View};
 use crate::python::Neighbours;
-use crate::report::{Failure, FileReport, Run, diff};
-use crate::source::{Document, is_other_json};
-use crate::spark::{may_hold_spark, may_join_frames};
+use crate::report::{Failure, FileReport, Run, patch};
+use crate::source::{Document, is_lookalike};
+use crate::spark::{may_hold_spark, may_join_frames, names_spark};
 use folders::Folder;
 
 /// Visiting and dropping a syntax tree recurse. Stack that is not used costs nothing.
@@ -35,12 +40,18 @@ pub const STACK_BYTES: usize = 256 << 20;
 pub struct Entry {
     /// Absolute.
     pub path: PathBuf,
+    /// With symbolic links followed. Other files know it by this path.
+    real: PathBuf,
     pub shown: String,
-    /// The command line names the file itself, so it is parsed whatever it holds.
+    /// The command line names the file itself, so it is parsed even with no sign of Spark.
     pub is_named: bool,
     /// Its text, if that came from standard input.
     pub text: Option<String>,
+    /// Its text at the revision of `--since`.
+    baseline: Option<String>,
+    /// Those of `path`, for its configuration, and of `real`, for its project.
     folder: Arc<Folder>,
+    home: Arc<Folder>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +59,8 @@ pub struct Request<'r> {
     pub mode: Mode,
     pub excerpts: bool,
     pub patches: bool,
-    pub since: Option<&'r Revision>,
+    /// The root of the working directory's repository.
+    pub repository: Option<&'r Path>,
     /// Rules that may report but not fix.
     pub withheld: &'r [String],
 }
@@ -58,7 +70,7 @@ pub struct Processed<'e> {
     pub entry: &'e Entry,
     /// Kept if the file is to be replaced.
     pub original: String,
-    pub patch: Option<String>,
+    pub patch: Option<Vec<u8>>,
     pub report: FileReport,
     /// The new names that files in its namespace were given first.
     taken: Vec<String>,
@@ -79,7 +91,7 @@ pub fn process_all<'e>(
         _ => entries.par_iter().with_max_len(1).filter_map(first_try).collect(),
     };
     // Files that share a namespace may have picked the same new name. The earlier file keeps it.
-    let mut given: Vec<(&Path, Vec<String>)> = Vec::new();
+    let mut given = FxHashMap::<&Path, Vec<String>>::default();
     for result in &mut results {
         let Ok(Processed { entry, report, .. }) = result else { continue };
         let entry: &Entry = entry;
@@ -87,17 +99,14 @@ pub fn process_all<'e>(
         if report.outcome.new_globals.is_empty() || !linked.is_linked() {
             continue;
         }
-        let taken: Vec<_> = given
-            .iter()
-            .filter(|(path, _)| linked.is_related_to(path))
-            .flat_map(|(_, it)| it.clone())
-            .collect();
+        let taken: Vec<_> =
+            linked.related_paths().filter_map(|it| given.get(it)).flatten().cloned().collect();
         if report.outcome.new_globals.iter().any(|name| taken.contains(name))
             && let Some(again) = process(entry, request, &taken, entry.text.as_deref()).transpose()
         {
             *result = again;
         }
-        given.extend(result.iter().map(|it| (&*entry.path, it.report.outcome.new_globals.clone())));
+        given.extend(result.iter().map(|it| (&*entry.real, it.report.outcome.new_globals.clone())));
     }
     results
 }
@@ -110,41 +119,51 @@ fn process<'e>(
     text: Option<&str>,
 ) -> Result<Option<Processed<'e>>, Failure> {
     let attempt = || -> Result<_> {
-        let text = text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string()))?;
+        let text = match text.map_or_else(|| read(&entry.path), |it| Ok(it.to_string())) {
+            Err(_)
+                if disk::bytes(&entry.path).is_ok_and(|it| !names_spark(&disk::loosely(&it))) =>
+            {
+                return Ok(None);
+            }
+            text => text?,
+        };
         let linked = entry.view(taken);
         let may_use_spark =
             || may_hold_spark(&text) || may_join_frames(&text) && linked.imports_spark_code();
-        if !entry.is_named && (is_other_json(&entry.path, &text) || !may_use_spark()) {
+        if !entry.is_named && (is_lookalike(&entry.path, &text) || !may_use_spark()) {
             return Ok(None);
         }
         let (config, settings) = (&entry.folder.config, entry.folder.settings());
 
         let around = Surroundings::new(settings, &linked, entry.folder.inside(&entry.path));
         let rules = &config.rules_for(&entry.path);
-        let Request { mode, excerpts, patches, since, withheld } = request;
-        let old = since.map(|it| it.text_of(&entry.path)).transpose()?.flatten();
-        let old = old.as_deref().and_then(|it| Document::open(&entry.path, it).ok());
+        let Request { mode, excerpts, patches, repository, withheld } = request;
+        let old = entry.baseline.as_deref().and_then(|it| Document::open(&entry.path, it).ok());
         let baseline = old.as_ref().map(|it| it.program.text.as_str());
         let task = Task::new(around, rules, mode, config.options.unsafe_fixes);
-        let mut outcome = engine::run(&text, Task { excerpts, withheld, baseline, ..task })?;
+        let mut outcome = match engine::run(&text, Task { excerpts, withheld, baseline, ..task }) {
+            Err(_) if !names_spark(&text) => return Ok(None),
+            outcome => outcome?,
+        };
         let mistakes = outcome.suppressed.drain(..).filter_map(|(line, name)| {
             Some(format!(
                 "line {line}: a suppression comment names an {}",
                 config.check_name(&name).err()?
             ))
         });
-        let warnings = mistakes.collect();
-        let patch = outcome
-            .fixed
-            .as_ref()
-            .filter(|_| patches)
-            .map(|fixed| diff(&entry.shown, &text, fixed));
+        let mut warnings: Vec<_> = mistakes.collect();
+        let is_silent = entry.is_named && !outcome.has_python && outcome.unread.is_empty();
+        warnings.extend(is_silent.then(|| "it has no Python cell".into()));
+        let in_repository = entry.in_repository(repository);
+        let patch = outcome.fixed.as_ref().filter(|_| patches).map(|fixed| {
+            patch(&in_repository, in_repository != Path::new(&entry.shown), &text, fixed)
+        });
         let original =
             if mode == Mode::Apply && outcome.fixed.is_some() { text } else { String::new() };
         let report = FileReport {
             path: entry.shown.clone(),
+            in_repository,
             outcome,
-            target: settings.target.clone(),
             warnings,
             dropped: Vec::new(),
         };
@@ -164,24 +183,27 @@ fn process<'e>(
 }
 
 /// Writes the fixed files. One that cannot be written becomes a failure.
-pub fn write_all(results: &mut [Result<Processed, Failure>]) {
+pub fn write_all(results: &mut [Result<Processed, Failure>]) -> Result<()> {
     results.par_iter_mut().for_each(|result| {
         if let Ok(Processed { entry, original, report, .. }) = result
             && let Some(fixed) = &report.outcome.fixed
+            && !interrupt::is_requested()
             && let Err(error) = replace(&entry.path, original, fixed)
         {
             *result = Err(entry.failure(&error));
         }
     });
+    ensure!(!interrupt::is_requested(), "interrupted; each file is either fixed or as it was");
+    Ok(())
 }
 
 /// The run's results, and its patches in one text.
-pub fn gather(results: Vec<Result<Processed, Failure>>, mut run: Run) -> (Run, String) {
-    let mut patches = String::new();
+pub fn gather(results: Vec<Result<Processed, Failure>>, mut run: Run) -> (Run, Vec<u8>) {
+    let mut patches = Vec::new();
     for result in results {
         match result {
             Ok(processed) => {
-                patches.extend(processed.patch);
+                patches.extend(processed.patch.unwrap_or_default());
                 run.files.push(processed.report);
             }
             Err(failure) => run.failures.push(failure),
@@ -192,10 +214,21 @@ pub fn gather(results: Vec<Result<Processed, Failure>>, mut run: Run) -> (Run, S
 
 impl Entry {
     fn view<'e>(&'e self, taken: &'e [String]) -> View<'e> {
-        self.folder
-            .project()
-            .map(|project| View::new(project, &self.path, taken))
-            .unwrap_or_default()
+        self.home.project().map(|project| View::new(project, &self.real, taken)).unwrap_or_default()
+    }
+
+    /// Its path from the root of `working`'s repository, or else of its own. Outside both, as shown.
+    fn in_repository(&self, working: Option<&Path>) -> PathBuf {
+        let root =
+            working.filter(|it| self.real.starts_with(it)).or_else(|| self.home.repository());
+        let inside = root.and_then(|root| self.real.strip_prefix(root).ok());
+        inside
+            .unwrap_or_else(|| self.path.strip_prefix(self.folder.working()).unwrap_or(&self.path))
+            .into()
+    }
+
+    fn journal_folder(&self) -> &Path {
+        self.folder.root()
     }
 
     fn failure(&self, error: &anyhow::Error) -> Failure {

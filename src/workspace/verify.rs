@@ -1,17 +1,13 @@
 //! `--verify`: keep only the fixes under which the user's command passes.
 
-use std::io::{Read, Seek};
-use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::{Processed, Request, process, replace};
+use super::journal::{Change, Journal};
+use super::{Processed, Request, command, disk, process, replace};
 use crate::report::Failure;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub struct Verifier<'v> {
     pub command: &'v str,
@@ -27,23 +23,25 @@ struct Trial<'t> {
     new: &'t str,
 }
 
+impl Trial<'_> {
+    fn change(&self, root: &Path) -> Change {
+        let path = self.file.entry.path.strip_prefix(root).unwrap_or(&self.file.entry.path);
+        Change { path: path.into(), old: self.old.into(), new: self.new.into() }
+    }
+}
+
 impl Verifier<'_> {
     /// Writes what passes. A file that fails gets a new result, without the rules that fail it.
     pub fn write(&self, results: &mut [Result<Processed, Failure>]) -> Result<()> {
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
         (self.progress)("the untouched code");
-        if let Some(output) = self.failure()? {
+        if let Some(output) = command::failure(self.command)? {
             let last = output.lines().rev().take(20).collect_vec().into_iter().rev().join("\n");
             bail!("`{}` fails before any fix, so nothing was changed\n{last}", self.command);
         }
         for result in results.iter_mut() {
             if let Ok(file) = result
-                && let Some(error) = file
-                    .report
-                    .outcome
-                    .fixed
-                    .as_ref()
-                    .and_then(|_| super::disk::writable(&file.entry.path).err())
+                && file.report.outcome.fixed.is_some()
+                && let Err(error) = disk::check_replaceable(&file.entry.path)
             {
                 *result = Err(file.entry.failure(&error));
             }
@@ -113,13 +111,18 @@ impl Verifier<'_> {
 
     /// Writes the trials, and takes them back unless the command passes.
     fn keeps(&self, trials: &[Trial]) -> Result<bool> {
+        let by_project = trials.iter().into_group_map_by(|it| it.file.entry.journal_folder());
+        let journals = by_project.iter().map(|(root, own)| {
+            Journal::write(root, &own.iter().map(|it| it.change(root)).collect_vec())
+        });
+        let journals: Vec<_> = journals.try_collect()?;
         let mut written = 0;
         let attempt = trials.iter().try_for_each(|it| {
             replace(&it.file.entry.path, it.old, it.new)
                 .with_context(|| it.file.entry.shown.clone())
                 .map(|()| written += 1)
         });
-        let passes = attempt.and_then(|()| self.failure()).map(|it| it.is_none());
+        let passes = attempt.and_then(|()| command::failure(self.command)).map(|it| it.is_none());
         if !matches!(passes, Ok(true)) {
             let restored = trials[..written].iter().map(|it| {
                 replace(&it.file.entry.path, it.new, it.old)
@@ -127,34 +130,8 @@ impl Verifier<'_> {
             });
             restored.collect_vec().into_iter().try_for_each(|it| it)?;
         }
+        journals.into_iter().try_for_each(Journal::close)?;
         passes
-    }
-
-    /// The command's output, if it fails.
-    fn failure(&self) -> Result<Option<String>> {
-        let mut log = tempfile::tempfile()?;
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut command = Command::new(shell);
-        // Python takes a file of the same size and second for unchanged, and would run stale bytecode.
-        command.args([flag, self.command]).env("PYTHONDONTWRITEBYTECODE", "1");
-        let mut child = command
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?)
-            .spawn()
-            .context("cannot run the command")?;
-        while child.try_wait()?.is_none() && !INTERRUPTED.load(Ordering::Relaxed) {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        let _ = child.kill();
-        let status = child.wait()?;
-        ensure!(
-            !INTERRUPTED.load(Ordering::Relaxed),
-            "interrupted; fixes that were not yet verified have been taken back"
-        );
-        let mut output = Vec::new();
-        log.rewind().and_then(|()| log.read_to_end(&mut output))?;
-        Ok((!status.success()).then(|| String::from_utf8_lossy(&output).into_owned()))
     }
 }
 

@@ -1,14 +1,17 @@
 //! Finding the files under a folder.
 
-use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use ignore::{WalkBuilder, WalkState};
 use itertools::Itertools;
 
-use super::disk::read_loosely;
+use super::disk::{bytes, loosely, read_loosely};
+use crate::config::Files;
 use crate::project::{Listing, Sources};
+use crate::source::{is_code, is_other_language, opens_notebook, shown};
 
 /// Other people's code, even where no ignore file says so.
 const VENDORED: &[&str] =
@@ -33,6 +36,24 @@ impl Sources for Disk {
     }
 }
 
+/// The files around a project's code, shown from a working directory.
+pub struct Around<'w>(pub &'w Path);
+
+impl Files for Around<'_> {
+    fn read(&self, path: &Path) -> String {
+        loosely(&bytes(path).unwrap_or_default())
+    }
+
+    fn find(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
+        let pattern = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
+        glob::glob(&pattern).into_iter().flatten().flatten().collect()
+    }
+
+    fn shown(&self, path: &Path) -> String {
+        shown(self.0, path)
+    }
+}
+
 /// The scripts and notebooks under a folder, and what could not be listed. Links are noted, and
 /// not followed.
 pub fn walk(root: &Path, depth: Option<usize>) -> (Listing, Vec<ignore::Error>) {
@@ -44,8 +65,10 @@ pub fn walk(root: &Path, depth: Option<usize>) -> (Listing, Vec<ignore::Error>) 
     builder.build_parallel().run(|| {
         Box::new(|result| {
             let is_wanted = result.as_ref().map_or(true, |it| {
-                it.file_type()
-                    .is_some_and(|kind| kind.is_symlink() || kind.is_file() && is_code(it.path()))
+                it.file_type().is_some_and(|kind| {
+                    kind.is_symlink()
+                        || kind.is_file() && (is_code(it.path()) || is_other_notebook(it.path()))
+                })
             });
             if is_wanted && let Ok(mut found) = found.lock() {
                 found.push(result);
@@ -75,11 +98,15 @@ fn inside(root: &Path, link: &Path) -> Option<PathBuf> {
     Some(root.join(target.strip_prefix(real_root).ok()?))
 }
 
-fn is_code(path: &Path) -> bool {
-    match path.extension().and_then(OsStr::to_str) {
-        Some("py" | "ipynb") => true,
-        // Where Synapse keeps its notebooks.
-        Some("json") => path.parent().is_some_and(|it| it.ends_with("notebook")),
-        _ => false,
-    }
+/// Whether a file of SQL, Scala or R is a notebook, which may have Python cells and `%run`.
+fn is_other_notebook(path: &Path) -> bool {
+    let mut head = Vec::with_capacity(64);
+    is_other_language(path)
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut head)).is_ok()
+        && opens_notebook(&String::from_utf8_lossy(&head))
+}
+
+/// The root of the git repository around `path`.
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
 }

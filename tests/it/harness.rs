@@ -73,7 +73,7 @@ pub fn assert_current(path: &str, actual: &str) {
     assert!(
         expected == actual,
         "run `UPDATE=1 cargo test` and read:\n{}",
-        sparkfix::report::diff(path, &expected, actual)
+        sparkfix::report::diff(&expected, actual)
     );
 }
 

@@ -2,7 +2,6 @@
 
 use ruff_python_ast::{ExceptHandler, Stmt};
 use ruff_text_size::Ranged;
-use ruff_text_size::TextRange;
 
 use crate::edit::{Edit, require};
 use crate::plan::SparkCall;
@@ -17,12 +16,8 @@ pub fn discarded<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         };
         let is_lazy = cx.sema.kind(chain.whole) == Kind::DataFrame
             && chain.steps.iter().all(|it| it.member.is_pure);
-        let cell = cx.tree.program.cell_at(stmt.start()).range;
-        let is_displayed = cx.tree.program.is_notebook
-            && cx.tree.nodes_in(TextRange::new(stmt.end(), cell.end())).next().is_none()
-            && cx.tree.parent(id(stmt)).is_none();
         // Under `try`, the statement may be probing for a column.
-        if is_lazy && !is_displayed && cx.sema.guarded_range(id(stmt)).is_none() {
+        if is_lazy && !cx.sema.is_displayed(stmt) && cx.sema.guarded_range(id(stmt)).is_none() {
             let message = "a transformation returns a new frame and changes nothing; this result is thrown away";
             out.propose(chain.whole, message, move |fix| {
                 let narrows =

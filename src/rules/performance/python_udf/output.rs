@@ -63,7 +63,11 @@ impl Spelling for Speller<'_, '_> {
         let names = ["PYTHON_WHITESPACE", "STRIPPED_CHARACTERS"].map(String::from);
         let name = self
             .fix
-            .fresh(names, MODULE, Sharing::meaning(WHITESPACE))
+            .fresh(
+                names,
+                self.cx.sema.outermost_scope(self.udf.maker.start()),
+                Sharing::meaning(WHITESPACE),
+            )
             .ok_or("no name is free for its whitespace characters")?;
         let [first, second] = WHITESPACE.map(|part| format!("{0}{part}{0}", self.style().quote));
         // One definition serves every UDF, so it goes ahead of the first.
@@ -71,9 +75,9 @@ impl Spelling for Speller<'_, '_> {
             self.cx.sema.exprs_of(Kind::Function).filter(|name| {
                 self.cx.sema.function_named(name).is_some_and(|it| it.id == func::UDF)
             });
-        let session = |place: &Expr| self.cx.tree.program.cell_at(place.start()).session;
+        let namespace = |place: &Expr| self.cx.sema.namespace(place.start());
         let first_udf = makers
-            .find(|maker| session(maker) == session(self.udf.maker))
+            .find(|maker| namespace(maker) == namespace(self.udf.maker))
             .unwrap_or(self.udf.maker);
         self.fix.define_constant(&format!("{name} = (\n{first}\n{second}\n)"), first_udf.start());
         Ok(name)

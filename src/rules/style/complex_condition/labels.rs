@@ -74,11 +74,11 @@ pub fn of<'a>(
         let unnamed = labels.iter().filter(|it| it.name().is_none()).count();
         unnamed < labels.len() && unnamed <= limit.min(1 + usize::from(flags_stay) * flags)
     };
-    let labels =
+    let mut labels =
         labels.filter(is_mostly_named).ok_or("no meaningful name can be derived for a clause")?;
-    for (clause, label) in clauses.iter().zip(&labels) {
+    for (clause, label) in clauses.iter().zip(&mut labels) {
         if let Label::New(name) = label {
-            fix.claim(name, scope, meaning(clause));
+            *name = fix.claim(name, scope, meaning(clause));
         }
     }
     Ok(labels)

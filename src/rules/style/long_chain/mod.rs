@@ -58,9 +58,8 @@ fn split<'a>(cx: Context<'a>, fix: &mut Draft<'a>, chain: &Chain<'a>, limit: usi
     let unnamed =
         "no split gives stages with meaningful names; a list of columns reads best as one `select`";
     let (cuts, names) = cuts::stages(cx, &chain.steps, limit, &namer, best).ok_or(unnamed)?;
-    for (name, stage) in names.iter().zip(&cuts) {
-        fix.claim(name, scope, sharing(stage));
-    }
+    let names = names.iter().zip(&cuts).map(|(name, stage)| fix.claim(name, scope, sharing(stage)));
+    let names = names.collect_vec();
     let stages = cuts.into_iter().map(|it| &chain.steps[it]).collect_vec();
 
     fix.add(output::split(cx, chain, line, &stages, &names));

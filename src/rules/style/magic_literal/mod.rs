@@ -11,7 +11,6 @@ use rustc_hash::FxHashSet;
 
 use crate::edit::{Draft, Edit, Sharing};
 use crate::naming::wording::shared_words;
-use crate::python::MODULE;
 use crate::rules::{Context, Findings};
 use crate::syntax::{NodeId, id, shape, string};
 use uses::{Sort, Use};
@@ -97,13 +96,13 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             ),
         };
         for each in group {
-            let session = |it: &Use| cx.tree.program.cell_at(it.range.start()).session;
-            let first = group.iter().find(|it| session(it) == session(each)).unwrap_or(each);
+            let namespace = |it: &Use| cx.sema.namespace(it.range.start());
+            let first = group.iter().find(|it| namespace(it) == namespace(each)).unwrap_or(each);
             let (names, definition) = (Rc::clone(&names), Definition::of(first));
             let (condition, range) = (each.condition, each.range);
             out.propose(range, message.clone(), move |fix| {
                 let name = fix
-                    .fresh(names.iter().cloned(), MODULE, meaning)
+                    .fresh(names.iter().cloned(), cx.sema.outermost_scope(range.start()), meaning)
                     .ok_or("no meaningful name can be derived for it")?;
                 definition.write(cx, fix, &name);
                 fix.extend(cx.edit.replace_with_name(condition, range, &name));

@@ -1,0 +1,200 @@
+//! What magics and directives say of a cell: its language, whether it runs, and what it clears.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use super::{Format, Role, Slot, program};
+
+/// After any of these, a notebook's variables may be gone.
+const RESTARTS: &str = "restartPython %restart_python %pip %conda %uv %reset %stop_session %reconnect \
+    %%configure %%cleanup %%delete session.stop( do_shutdown( os._exit( os.kill( get_ipython().reset( \
+    magic('reset magic(\"reset";
+
+const PYTHON: &[&str] = &["python", "py", "pyspark", "ipyspark", "ipython"];
+/// Their body runs once, in the notebook's own namespace.
+const WRAPPERS: &[&str] = &["time", "capture", "pretty"];
+const LANGUAGES: &[&str] = &[
+    "md",
+    "md-sandbox",
+    "markdown",
+    "sql",
+    "sparksql",
+    "scala",
+    "r",
+    "R",
+    "sparkr",
+    "csharp",
+    "sh",
+    "bash",
+    "fs",
+    "html",
+    "javascript",
+];
+const COMMANDS: &[&str] = &["run", "pip", "conda", "uv", "configure"];
+
+/// How a cell is to be read.
+pub(super) struct Reading<'t> {
+    pub role: Role,
+    /// The length of the lines that end with its cell magic, if the Python starts below them.
+    pub head: usize,
+    /// Cells share variables only within one interpreter. The kernel's own has no name.
+    pub interpreter: &'t str,
+}
+
+/// `spark_is_python` says what `%%spark` means in this notebook.
+pub(super) fn read<'t>(
+    slot: &Slot,
+    code: &'t str,
+    format: Format,
+    spark_is_python: bool,
+) -> Reading<'t> {
+    let plain = |role: Role| Reading { role, head: 0, interpreter: "" };
+    if slot.number.is_none() || matches!(slot.role, Role::Opaque(Some(_))) {
+        return plain(slot.role.clone());
+    }
+    if directives(code).any(|it| it.replace(' ', "").eq_ignore_ascii_case("eval:false")) {
+        return plain(Role::unread("is marked `eval: false`"));
+    }
+    let mut lines = code.split_inclusive('\n');
+    let is_padding = |line: &&str| line.trim().is_empty() || directive(line).is_some();
+    let above: usize = lines.clone().take_while(is_padding).map(str::len).sum();
+    let line = lines.find(|line| !is_padding(line)).unwrap_or_default();
+    let commented = commented_magic(line).filter(|_| format == Format::Jupytext);
+    let mut parts = commented.filter(|it| it.starts_with("%%")).unwrap_or(line).split_whitespace();
+    let Some(magic) = parts.next().filter(|word| word.starts_with('%')) else {
+        return plain(slot.role.clone());
+    };
+    // Zeppelin puts an interpreter's group before its name, and properties after it.
+    let interpreter = magic.trim_start_matches('%').split('(').next().unwrap_or_default();
+    let name = interpreter.rsplit('.').next().unwrap_or_default();
+    let options: Vec<_> = parts.collect();
+    let is_for_cell = magic.starts_with("%%");
+    let own = if slot.role == Role::Foreign { Role::Python } else { slot.role.clone() };
+    let body = |role, interpreter| Reading { role, head: above + line.len(), interpreter };
+    let is_line_of_python = || {
+        let has_more = !options.is_empty() && code[above + line.len()..].trim() != "";
+        !is_for_cell && has_more && program::cell_error(code).is_none()
+    };
+    match name {
+        _ if PYTHON.contains(&name) && !is_for_cell && !options.is_empty() => {
+            plain(Role::unread(format!("has code on the line of `{magic}`")))
+        }
+        _ if PYTHON.contains(&name) && format == Format::Zeppelin => {
+            body(own, interpreter.trim_start_matches("spark."))
+        }
+        _ if format == Format::Zeppelin => plain(Role::Foreign),
+        // In Jupyter, `%%python` starts another process.
+        _ if PYTHON.contains(&name) && magic != "%%python" => body(own, ""),
+        _ if is_for_cell && WRAPPERS.contains(&name) => body(slot.role.clone(), ""),
+        "spark" if is_for_cell => match option(&options, ["-c", "--context"]) {
+            None | Some("spark") if spark_is_python => {
+                body(own, option(&options, ["-s", "--session"]).unwrap_or("spark"))
+            }
+            _ => plain(Role::Foreign),
+        },
+        "skip" => plain(Role::unread("is skipped")),
+        "run" | "sql" if slot.encoding.margin() == 0 && is_line_of_python() => {
+            plain(slot.role.clone())
+        }
+        _ if LANGUAGES.contains(&name) => plain(Role::Foreign),
+        _ if is_for_cell || name == "run" || slot.encoding.margin() > 0 => {
+            let is_command = COMMANDS.contains(&name);
+            plain(Role::Opaque((!is_command).then(|| format!("is under `{magic}`"))))
+        }
+        _ => plain(slot.role.clone()),
+    }
+}
+
+fn option<'t>(words: &[&'t str], names: [&str; 2]) -> Option<&'t str> {
+    words.iter().skip_while(|word| !names.contains(word)).nth(1).copied()
+}
+
+/// Whether `%%spark` takes Python. It is Scala beside `%%pyspark`, and in a Livy session of that language.
+pub(super) fn spark_is_python(text: &str, format: Format) -> bool {
+    let signs = ["%%pyspark", "-l scala", "--language scala", "\"sparkkernel\""];
+    !matches!(format, Format::Synapse | Format::Fabric) && !signs.iter().any(|it| text.contains(it))
+}
+
+/// What follows the `#|` of nbdev and Quarto.
+fn directive(line: &str) -> Option<&str> {
+    line.strip_prefix("#|").or_else(|| line.strip_prefix("# |")).map(str::trim)
+}
+
+fn directives(code: &str) -> impl Iterator<Item = &str> {
+    let top = code.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '%']));
+    top.filter_map(directive)
+}
+
+/// Whether nbdev copies the cell into a module, where it sees only the other cells that go there.
+pub(super) fn is_exported(code: &str) -> bool {
+    directives(code).any(|it| it.starts_with("export")) || code.starts_with("#export")
+}
+
+/// The magic or shell command that a line holds as a comment, as Jupytext and Databricks save them.
+pub fn commented_magic(line: &str) -> Option<&str> {
+    let text = line.trim().strip_prefix("# ")?;
+    let text = text.strip_prefix("MAGIC ").unwrap_or(text);
+    let value = match text.split_once(" = ") {
+        Some((target, value)) if target.chars().all(super::is_word) => value,
+        _ => text,
+    };
+    let command = value.strip_prefix(['%', '!'])?.trim_start_matches('%');
+    command.starts_with(|c: char| c.is_ascii_alphabetic() || "./${".contains(c)).then_some(text)
+}
+
+/// Those of a cell, each with the lines that continue it.
+pub(super) fn commented_magics(code: &str) -> Vec<&str> {
+    let may_have = |at: usize| code[..at].ends_with(' ');
+    if !memchr::memchr2_iter(b'%', b'!', code.as_bytes()).any(may_have) {
+        return Vec::new();
+    }
+    let mut continues = false;
+    let magics = code.lines().filter_map(|line| {
+        let magic = if continues { Some(line) } else { commented_magic(line) };
+        continues = magic.is_some_and(|it| it.ends_with('\\'));
+        magic
+    });
+    magics.collect()
+}
+
+/// Whether a platform reads the comment where it stands, so that no code may go above it.
+pub fn is_anchored(comment: &str) -> bool {
+    let text = comment.trim_start_matches(['#', ' ']).trim_end();
+    let starts = ["@title", "@markdown", "///", "DBTITLE", "default_exp "];
+    starts.iter().any(|it| text.starts_with(it))
+        // A row of a table has more bars than a directive.
+|| text.strip_prefix('|').is_some_and(|rest| !rest.contains('|')) || matches!(text, "export" | "exporti" | "exports" | "hide")
+        || commented_magic(comment).is_some()
+}
+
+/// How many times the code may clear the notebook's variables.
+pub fn restarts_in(code: &str) -> usize {
+    static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let words = RESTARTS.split(' ').chain(["%spark cleanup", "%spark delete"]);
+        let built = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words);
+        built.expect("the words are few")
+    });
+    WORDS.find_iter(code).count()
+}
+
+/// What a notebook says of the Spark that it runs on.
+pub enum Pin {
+    Spark(String),
+    Glue(String),
+    /// An argument of `pip install`.
+    Requirement(String),
+}
+
+pub(super) fn pins(code: &str) -> impl Iterator<Item = Pin> {
+    let after = |word: &'static str| {
+        let found = memchr::memmem::find_iter(code.as_bytes(), word);
+        found.filter_map(move |at| code[at + word.len()..].lines().next())
+    };
+    let glue = after("glue_version").filter(|_| code.contains('%')).filter_map(|rest| {
+        let mut parts = rest.split([' ', '"', '\'', ':', ',', '}']);
+        Some(Pin::Glue(parts.find(|part| !part.is_empty())?.to_string()))
+    });
+    let installed = after("pip install ").flat_map(|rest| shlex::split(rest).unwrap_or_default());
+    glue.chain(installed.map(Pin::Requirement))
+}

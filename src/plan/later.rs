@@ -16,9 +16,11 @@ const MAX_FOLLOWED: usize = 500;
 impl<'a> Plan<'a> {
     /// What the filters and sorts look for that can see behind a frame. `None` if some are out of view.
     pub fn sought_after(&self, frame: &'a Expr) -> Option<Vec<Column>> {
-        let is_wall =
-            |work| matches!(work, Work::Join | Work::Union | Work::Group | Work::Aggregate);
-        let steps = self.steps_after(frame, |call| !is_wall(call.member.work))?;
+        let is_wall = |call: SparkCall| {
+            matches!(call.method, frame::JOIN | frame::CROSS_JOIN)
+                || matches!(call.member.work, Work::Union | Work::Group | Work::Aggregate)
+        };
+        let steps = self.steps_after(frame, |call| !is_wall(call))?;
         let sought = steps.into_iter().flat_map(|call| match (call.method, call.member.work) {
             (_, Work::Tune | Work::Limit) if call.method != frame::ALIAS => {
                 let keys = call.arguments.iter_source_order().map(|it| it.value());

@@ -37,7 +37,7 @@ impl Column {
             (
                 Op::Binary(Operator::BitAnd | Operator::BitOr) | Op::Unary(UnaryOp::Invert),
                 tests,
-            ) => tests.iter().all(|test| test.reference().is_none()),
+            ) => tests.iter().all(Column::is_test),
             (Op::Func(called), _) => [
                 CONCAT_WS,
                 CURRENT_DATE,
@@ -59,6 +59,23 @@ impl Column {
                 matches!(*method, column::IS_NULL | column::IS_NOT_NULL | column::ALIAS)
             }
             _ => false,
+        }
+    }
+
+    /// The same for the whole expression.
+    pub fn never_raises(&self) -> bool {
+        self.parts().all(Column::is_harmless)
+    }
+
+    /// Whether its value is certainly a boolean, so that using it as one casts nothing.
+    fn is_test(&self) -> bool {
+        use column::{IS_NOT_NULL, IS_NULL, LIKE, RLIKE};
+        match &self.op {
+            Op::Compare(_)
+            | Op::Binary(Operator::BitAnd | Operator::BitOr)
+            | Op::Unary(UnaryOp::Invert) => true,
+            Op::Method(method) => matches!(*method, IS_NULL | IS_NOT_NULL | LIKE | RLIKE),
+            _ => matches!(self.literal(), Some(Value::Bool(_))),
         }
     }
 

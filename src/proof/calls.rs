@@ -76,7 +76,8 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
             callee.is_pure_callee.set(true);
         }
         if callee.is_pure_callee.get() {
-            let is_timeless = matches!(callee.kind.get(), Kind::Udf | Kind::Types | Kind::Window);
+            // A UDF is not among them: it is pickled, with all that it reads, when it is first applied.
+            let is_timeless = matches!(callee.kind.get(), Kind::Types | Kind::Window);
             let moment = if is_timeless { TIMELESS } else { self.now };
             return self.attempt(self.terms.make_at(Head::Call, args, moment));
         }
@@ -137,7 +138,18 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
             || function.id == func::EXPR
                 && self.side == Side::Before
                 && !self.terms.plan.is_repeatable(self.terms.old(id(expr)));
-        let term = self.build_with_spark(Head::Function(function.id, function.name), args, false);
+        // The session fills in each `${setting}` as it parses SQL.
+        let is_fixed_sql = |text: &Term<'t>| {
+            self.terms
+                .value(text)
+                .is_some_and(|it| it.as_str().is_some_and(|it| !it.contains("${")))
+        };
+        let reads_session = function.id == func::EXPR && !args.iter().all(is_fixed_sql);
+        let mut term =
+            self.build_with_spark(Head::Function(function.id, function.name), args, false);
+        if reads_session {
+            term = self.terms.make_at(term.head.clone(), &term.args[..], self.now);
+        }
         // Each call of `rand` draws a seed of its own.
         term.is_random.update(|it| it || is_random);
         if !term.is_random.get() {

@@ -91,6 +91,9 @@ impl<'t, 'a: 't> Machine<'_, 't, 'a> {
             }
             Expr::Starred(list) => {
                 let list = self.eval(&list.value);
+                if terms.origin(list).is_some_and(|it| self.names.sema.is_resumed(it)) {
+                    return self.effect(Head::Starred, vec![list]);
+                }
                 return terms.make_at(
                     Head::Starred,
                     [list],

@@ -50,12 +50,13 @@ impl<'t, 'a: 't> Names<'t, 'a> {
             .symbols
             .iter()
             .filter(|it| matches!(self.kind_of(it), ScopeKind::Module | ScopeKind::Class));
-        // A module's variable that is read before it is assigned can only be a function or a class.
+        // A module's variable that is read before it is assigned can only be called or deleted.
         let reads = outer.flat_map(|symbol| {
-            symbol
-                .reads
-                .iter()
-                .filter(move |read| symbol.scope != MODULE || tree.call_of(read).is_some())
+            symbol.reads.iter().filter(move |read| {
+                symbol.scope != MODULE
+                    || tree.call_of(read).is_some()
+                    || tree.statement(id(**read)).is_delete_stmt()
+            })
         });
         reads.chain(&scopes.unbound).copied().collect()
     }

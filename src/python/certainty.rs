@@ -175,21 +175,25 @@ impl<'a> Search<'_, 'a> {
                     .parent(id(value))
                     .and_then(|it| it.stmt())
                     .and_then(Stmt::as_ann_assign_stmt);
-                declared.is_some_and(|it| self.declares_frame(&it.annotation))
-                    || self.is_frame(value)
+                declared.is_some_and(|it| self.is_believed(&it.annotation)) || self.is_frame(value)
             }
             Source::Parameter(function, parameter) => match parameter.annotation() {
                 // An annotation does not keep `None`, a mock or a pandas frame out.
                 Some(annotation) => {
                     self.allows_none
                         && self.trusts_names
-                        && self.declares_frame(annotation)
+                        && self.is_believed(annotation)
                         && !self.sema.is_given_a_look_alike(function, parameter)
                 }
                 None => platform_parameter(function, parameter) == Kind::DataFrame,
             },
             Source::Other => false,
         }
+    }
+
+    /// Nothing enforces an annotation, so it counts only where no other library's frames are about.
+    fn is_believed(&self, annotation: &Expr) -> bool {
+        !self.sema.has_other_frames() && self.declares_frame(annotation)
     }
 
     fn declares_frame(&self, annotation: &Expr) -> bool {
@@ -217,6 +221,9 @@ impl<'a> Search<'_, 'a> {
                     || spark::converts_to_spark(last_word(callee))
                     || self.exported(callee).is_some_and(|it| it.returns == Kind::DataFrame));
         };
+        if sema.is_deferred(function) {
+            return false;
+        }
         let results = sema.results_of(function);
         let may_be_replaced = || {
             let namesakes = sema.functions().filter(|it| it.name.id == function.name.id).count();
@@ -227,7 +234,7 @@ impl<'a> Search<'_, 'a> {
         };
         self.allows_none
             && !results.iter().any(|it| sema.kind(it).is_look_alike())
-            && function.returns.as_deref().is_some_and(|it| self.declares_frame(it))
+            && function.returns.as_deref().is_some_and(|it| self.is_believed(it))
             || (self.allows_none || sema.always_returns(function))
                 && !results.is_empty()
                 && !may_be_replaced()

@@ -40,14 +40,31 @@ impl<'a> Semantics<'a> {
         if is_plain && !has_other_exit { last.value.as_deref() } else { None }
     }
 
-    /// Whether `expr` may be a running generator function of this file, whose code runs between
-    /// the turns of a loop over it.
+    /// Whether taking the items of `expr` may run code of this file, as a generator or a `map` does.
     pub fn is_resumed(&self, expr: &'a Expr) -> bool {
-        let yields = |function: &'a StmtFunctionDef| {
-            self.tree.exprs_in(function).any(|it| it.is_yield_expr() || it.is_yield_from_expr())
+        let source = self.value_of(expr).unwrap_or(expr);
+        let is_lazy_code = |part: &'a Expr| match part {
+            Expr::Generator(_) | Expr::Lambda(_) => {
+                self.tree.exprs_in(part).any(|it| it.is_call_expr() && !self.is_pure_call(it))
+            }
+            _ => self
+                .function_defined_as(part)
+                .is_some_and(|it| self.tree.call_of(part).is_none() || self.is_deferred(it)),
         };
-        let calls = self.tree.exprs_in(self.value_of(expr).unwrap_or(expr));
-        calls.filter_map(|it| self.function_defined_as(&it.as_call_expr()?.func)).any(yields)
+        let is_eager = |callee| {
+            ["list", "tuple", "sorted", "set"].iter().any(|it| self.is_builtin(callee, it))
+        };
+        let may_be_lazy = match source {
+            Expr::Call(call) => !is_eager(&call.func),
+            other => other.is_generator_expr() || other.is_if_expr(),
+        };
+        may_be_lazy && self.tree.exprs_in(source).any(is_lazy_code)
+    }
+
+    /// Whether a call gives a generator or a coroutine, and not what the function returns.
+    pub fn is_deferred(&self, function: &'a StmtFunctionDef) -> bool {
+        function.is_async
+            || self.tree.exprs_in(function).any(|it| it.is_yield_expr() || it.is_yield_from_expr())
     }
 
     /// The function of this file that a name always means.

@@ -125,7 +125,7 @@ impl<'a> Scopes<'a> {
             }
             match node {
                 Node::Stmt(stmt) => this.declare(stmt, scope),
-                Node::Expr(expr @ Expr::Name(name)) if name.ctx == ExprContext::Store => {
+                Node::Expr(expr @ Expr::Name(name)) if name.ctx != ExprContext::Load => {
                     reads.extend(this.assign(tree, expr, &name.id, scope));
                 }
                 Node::Expr(expr @ Expr::Name(_)) => reads.push(expr),
@@ -254,7 +254,7 @@ impl<'a> Scopes<'a> {
         symbol
     }
 
-    /// Binds an assigned name, and returns it if the assignment also reads it.
+    /// Binds a name that is assigned or deleted, and returns it if it must have had a value.
     fn assign(
         &mut self,
         tree: &Tree<'a>,
@@ -288,7 +288,7 @@ impl<'a> Scopes<'a> {
         };
         let symbol = self.bind(name, scope, Binding::new(id(target), at, origin));
         self.symbol_of[id(target)] = Some(symbol as u32);
-        matches!(holder, Node::Stmt(Stmt::AugAssign(_))).then_some(target)
+        matches!(holder, Node::Stmt(Stmt::AugAssign(_) | Stmt::Delete(_))).then_some(target)
     }
 
     fn parameters(&mut self, parameters: Option<&'a Parameters>, function: Node<'a>) {

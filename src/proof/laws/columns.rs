@@ -207,7 +207,11 @@ pub fn null_safe_equality<'t>(
     let [null_a, null_b] = [a, b].map(|side| terms.make(Head::Method(column::IS_NULL), [side]));
     let both = [[null_a, null_b], [null_b, null_a]]
         .map(|it| terms.make(Head::Binary(Operator::BitAnd), it));
-    let is_exact = cases.contains(&terms.make(Head::Compare(CmpOp::Eq), [a, b]))
+    // As a join's key, an operand is evaluated on rows that the other keys had excluded.
+    let never_raises = |side| terms.origin(side).is_some_and(|it| c.plan.column(it).never_raises());
+    let is_exact = never_raises(a)
+        && never_raises(b)
+        && cases.contains(&terms.make(Head::Compare(CmpOp::Eq), [a, b]))
         && both.iter().any(|it| cases.contains(it))
         && role.is_test
         && type_of(c, a, role)? == type_of(c, b, role)?;

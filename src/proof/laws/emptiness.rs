@@ -64,7 +64,11 @@ fn is_in_view<'a>(plan: &Plan<'a>, frame: &'a Expr, depth: usize) -> bool {
         let is_read = step.member.work == Work::Read
             && step.member.on == Kind::Reader
             && step.method != reader::TABLE;
+        // `count` drops a sort or a repartition, and `isEmpty` evaluates its keys.
+        let is_dropped =
+            matches!(step.member.work, Work::Sort | Work::Tune) && step.method != frame::ALIAS;
         let is_plain_step = step.member.is_pure
+            && !is_dropped
             && !matches!(step.method, session::TABLE | reader::TABLE | stream_reader::TABLE)
             && step.arguments.args.iter().all(is_plain);
         if !is_read && !is_plain_step {

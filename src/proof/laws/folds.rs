@@ -28,6 +28,8 @@ pub fn with_pending<'t>(
     let is_plain = !source.reads.columns.is_empty()
         && source.reads.windows.is_empty()
         && write.reads.windows.is_empty()
+// A column's collation yields to another, and that of an expression does not.
+&& source.value.funcs().all(|called| called != crate::spark::func::COLLATE)
         && !source.key.known_parts("").contains(['.', '`']);
     let mut reads =
         Reads { terms, name: &source.key, input: write.step.args[0], pending, count: 0 };

@@ -24,8 +24,17 @@ def repeated(template: str, count: int) -> str:
     return "".join(template.format(index) for index in range(count))
 
 
+def job_folder(index: int) -> list[str]:
+    """The files of one folder: its `utils.py`, and a job that takes every name of it."""
+    utils = HEAD + LATE.format(index)
+    return [utils, "from utils import *\n" + utils]
+
+
+FOLDERS = "Folders with `from utils import *`"
+
 # The smaller size, and the files for a size.
 DIMENSIONS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
+    FOLDERS: (600, lambda n: [text for index in range(n) for text in job_folder(index)]),
     "Files": (200, lambda n: [HEAD + repeated(FUNCTION, 5)] * n),
     "Statements": (2000, lambda n: [HEAD + repeated("df = df.drop('c{0}')\n", n)]),
     "Findings": (500, lambda n: [HEAD + repeated(LATE, n)]),
@@ -43,7 +52,11 @@ def main() -> None:
         for count in (size, 10 * size):
             with tempfile.TemporaryDirectory() as folder:
                 for index, text in enumerate(make(count)):
-                    Path(folder, f"job_{index}.py").write_text(text)
+                    path = Path(folder, f"job_{index}.py")
+                    if name == FOLDERS:
+                        path = Path(folder, f"p{index // 2}", "main.py" if index % 2 else "utils.py")
+                        path.parent.mkdir(exist_ok=True)
+                    path.write_text(text)
                 costs.append(min(measure(command, Path(folder)) for _ in range(3)))
         (small, less), (large, more) = costs
         times = f"{small * 1000:.0f} to {large * 1000:.0f} ms"

@@ -1,5 +1,5 @@
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: sparkfix::cli::Allocator = sparkfix::cli::Allocator;
 
 fn main() -> std::process::ExitCode {
     sparkfix::cli::main()

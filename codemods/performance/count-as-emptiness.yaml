@@ -19,7 +19,7 @@ variants:
   - pattern: $DF.rdd.isEmpty()
     rewrite: $DF.isEmpty()
 where: {$DF: DataFrame}
-risk: assumes that no cache, observation, UDF or error handler needs every row to be evaluated
+risk: assumes that no cache, observation, UDF or error handler needs every row to be evaluated, and that no sort key fails
 skip-tests: true
 safety: safe
 examples:

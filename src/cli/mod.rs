@@ -1,6 +1,7 @@
 //! The command: from arguments to output and an exit code.
 
 mod args;
+mod memory;
 mod output;
 
 use std::io::{self, Read};
@@ -16,6 +17,7 @@ use crate::report::{self, Run, printable};
 use crate::rules::CUSTOM;
 use crate::workspace::{self, Entry, Folders, Request, Revision, Verifier};
 use args::Args;
+pub use memory::Allocator;
 use output::{print, say};
 
 const FINDINGS: u8 = 1;
@@ -23,10 +25,15 @@ const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let args = Args::parse();
+    let shows_panics = std::env::var_os("RUST_BACKTRACE").is_some().then(std::panic::take_hook);
     // A panic is caught, and reported with the file that caused it.
-    if std::env::var_os("RUST_BACKTRACE").is_none() {
-        std::panic::set_hook(Box::new(|_| {}));
-    }
+    std::panic::set_hook(Box::new(move |panic| {
+        // The threads that list files would wait for ever for one that could not start.
+        if panic.payload_as_str().is_some_and(|it| it.starts_with("failed to spawn thread")) {
+            memory::give_up();
+        }
+        shows_panics.iter().for_each(|show| show(panic));
+    }));
     let pool = rayon::ThreadPoolBuilder::new().stack_size(workspace::STACK_BYTES).build_global();
     let pool = pool.ok().context("cannot reserve 256 MiB of address space for each thread; raise `ulimit` or lower RAYON_NUM_THREADS");
     let code = pool.and_then(|()| rayon::scope(|_| run(&args))).unwrap_or_else(|error| {

@@ -11,10 +11,11 @@ use super::{Draft, Edit};
 use crate::syntax::suites;
 
 // The order of what is inserted at one point.
-pub(super) const IMPORT: u8 = 0;
-const GAP_ABOVE: u8 = 1;
-const CONSTANT: u8 = 2;
-const GAP_BELOW: u8 = 3;
+const GAP_BELOW_DOCSTRING: u8 = 0;
+pub(super) const IMPORT: u8 = 1;
+const GAP_ABOVE: u8 = 2;
+const CONSTANT: u8 = 3;
+const GAP_BELOW: [u8; 2] = [4, 5];
 
 impl Draft<'_> {
     /// Defines a constant ahead of `first_use`. `definition` may have any layout.
@@ -33,7 +34,7 @@ impl Draft<'_> {
         }) {
             self.add(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
-        self.extend(editor.gap_below(at, first_use));
+        self.extend(editor.gap_below(at, first_use, GAP_BELOW));
     }
 }
 
@@ -59,12 +60,12 @@ impl<'a> Editor<'a> {
     }
 
     /// Their indentation.
-    pub(super) fn margin_at(&self, offset: TextSize) -> &'a str {
+    fn margin_at(&self, offset: TextSize) -> &'a str {
         self.tree.indentation(self.section(offset)[0].start())
     }
 
     /// The start of the line below `above`, or else of the first of them, with its comments.
-    pub(super) fn line_after(&self, above: Option<&Stmt>, offset: TextSize) -> TextSize {
+    fn line_after(&self, above: Option<&Stmt>, offset: TextSize) -> TextSize {
         let text = self.tree.text;
         if let Some(stmt) = above {
             return text.full_line_end(self.tree.logical_line(stmt.end() - TextSize::new(1)).end());
@@ -81,7 +82,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The blank lines that what is inserted `at` lacks, before the code of the section around `offset`.
-    pub(super) fn gap_below(&self, at: TextSize, offset: TextSize) -> Option<Edit> {
+    fn gap_below(&self, at: TextSize, offset: TextSize, ranks: [u8; 2]) -> Vec<Edit> {
         let below = self.tree.text[at.to_usize()..].lines();
         let blank = below.take_while(|line| line.trim().is_empty()).count();
         let section = self.section(offset);
@@ -89,7 +90,28 @@ impl<'a> Editor<'a> {
         let is_definition = matches!(next, Some(Stmt::FunctionDef(_) | Stmt::ClassDef(_)));
         let wanted = 1 + usize::from(is_definition && self.margin_at(offset).is_empty());
 
-        (blank < wanted).then(|| Edit::insert(at, "\n".repeat(wanted - blank)).shared(GAP_BELOW))
+        let missing = &ranks[..wanted.saturating_sub(blank)];
+        missing.iter().map(|rank| Edit::insert(at, "\n").shared(*rank)).collect()
+    }
+
+    /// Puts an import below `above`. `is_last` says that other code follows it.
+    pub(super) fn import_below(
+        &self,
+        above: Option<&Stmt>,
+        statement: &str,
+        offset: TextSize,
+        is_last: bool,
+    ) -> Vec<Edit> {
+        let (at, margin) = (self.line_after(above, offset), self.margin_at(offset));
+        let mut edits = vec![Edit::insert(at, format!("{margin}{statement}\n")).shared(IMPORT)];
+        if margin.is_empty() && above.is_some_and(is_docstring_stmt) {
+            edits.push(Edit::insert(at, "\n").shared(GAP_BELOW_DOCSTRING));
+        }
+        // Its blank line also parts it from a constant that goes in at the same point.
+        if is_last {
+            edits.extend(self.gap_below(at, offset, [GAP_ABOVE, GAP_BELOW[0]]));
+        }
+        edits
     }
 }
 

@@ -172,11 +172,8 @@ impl<'a> Editor<'a> {
             let line = format!("\n{}{statement}", self.tree.indentation(anchor.start()));
             return Ok(vec![Edit::insert(self.own_line(anchor)?.end(), line).shared(IMPORT)]);
         }
-        let at = self.line_after(above, first);
-        let import =
-            Edit::insert(at, format!("{}{statement}\n", self.margin_at(first))).shared(IMPORT);
         let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);
-        Ok([import].into_iter().chain(self.gap_below(at, first).filter(|_| is_last)).collect())
+        Ok(self.import_below(above, statement, first, is_last))
     }
 
     fn is_imported_at(&self, name: &str, place: &Expr, is_wanted: impl Fn(&str) -> bool) -> bool {

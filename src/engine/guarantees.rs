@@ -6,11 +6,15 @@ use ruff_python_ast::ModModule;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::Parsed;
 use ruff_python_trivia::is_pragma_comment;
+use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange};
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 
-use crate::edit::{Attempt, Fix, Moves, require};
+use crate::edit::{Attempt, Editor, Fix, Moves, require};
+use crate::source::words;
 use crate::syntax::Tree;
+
+const LEAVES_CODE: &str = "a pragma would leave the code that it covers";
 
 pub struct Promise {
     /// The sum of the comments' hashes, so that their order does not matter.
@@ -80,10 +84,32 @@ pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
         let line = lines.find(|it| it.contains(text));
         let line = line.ok_or("a comment stands inside the code that would be replaced")?;
         let is_stranded = line.trim() == text && !tree.starts_line(comment.start());
-        require(
-            !(is_stranded && is_pragma_comment(text)),
-            "a pragma would leave the code that it covers",
-        )?;
+        require(!(is_stranded && is_pragma_comment(text)), LEAVES_CODE)?;
+    }
+    Ok(())
+}
+
+/// A `noqa` covers its own line, and those that backslashes join to it. Code must not be laid out from under it.
+pub fn keeps_code_covered(editor: &Editor, fix: &Fix) -> Attempt {
+    let (tree, text) = (editor.tree, editor.tree.text);
+    for edit in fix.edits.iter().filter(|it| it.draft_at.is_some() && !it.range.is_empty()) {
+        let lines = text.lines_range(edit.range);
+        for comment in tree.comments_in(lines).iter().map(|it| tree.source(it).trim_end()) {
+            // A line that is laid out anew is no longer too long.
+            if !comment.contains("noqa") || comment.ends_with("noqa: E501") {
+                continue;
+            }
+            let [before, after] =
+                [(lines.start(), edit.range.start()), (edit.range.end(), lines.end())]
+                    .map(|(start, end)| &text[TextRange::new(start, end)]);
+            let [old, new] = [tree.source(lines), &[before, &editor.text_of(edit), after].concat()]
+                .map(|it| it.replace("\\\n", " "));
+            let [was, is] = [&old, &new].map(|code| {
+                let covered = code.lines().filter(|line| line.contains(comment));
+                covered.flat_map(words).collect::<FxHashSet<_>>()
+            });
+            require(words(&new).all(|word| is.contains(word) || !was.contains(word)), LEAVES_CODE)?;
+        }
     }
     Ok(())
 }

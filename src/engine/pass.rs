@@ -8,7 +8,9 @@ use ruff_python_parser::Parsed;
 use ruff_text_size::Ranged;
 
 use super::changes::Changes;
-use super::guarantees::{Promise, fits_encoding, keeps_comments, leaves_strings_whole};
+use super::guarantees::{
+    Promise, fits_encoding, keeps_code_covered, keeps_comments, leaves_strings_whole,
+};
 use super::suppression::Suppressions;
 use super::verdicts::Verdicts;
 use super::{Applied, Outcome, Task};
@@ -122,6 +124,7 @@ impl<'a> Pass<'a> {
             "the `--verify` command fails with this rule's fixes in this file",
         )?;
         keeps_comments(tree, &fix)?;
+        keeps_code_covered(self.editor, &fix)?;
         // A layout fix is shown equal by its syntax tree.
         if card.phase != Phase::Layout {
             fix.risks.extend(self.assumptions(found, &fix)?);

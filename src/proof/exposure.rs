@@ -23,8 +23,14 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 )
                 .into());
             }
-            let closes_cycle = |it: &Definition| matches!(&it.binding.origin, Origin::Import(path) if self.sema.neighbours.imports_this(path));
+            let closes_cycle = |it: &Definition| match &it.binding.origin {
+                Origin::Import(path) => self.sema.neighbours.imports_this(path),
+                _ => false,
+            };
             require(!new.iter().any(closes_cycle), "its import would close a cycle of imports")?;
+            if old.is_empty() {
+                self.check_one_cell_defines(*variable)?;
+            }
             if !self.existed(*variable) {
                 self.check_added(*variable, new.iter().all(Definition::is_import))?;
             } else if new.is_empty() {
@@ -32,6 +38,19 @@ impl<'t, 'a: 't> Names<'t, 'a> {
             }
         }
         self.lost_stars.iter().try_for_each(|(module, stmt)| self.check_lost_star(module, stmt))
+    }
+
+    /// marimo lets only one cell define a name, and lists it in the signature of each cell that reads it.
+    fn check_one_cell_defines(&self, variable: Variable<'t>) -> Attempt {
+        let (sema, Variable { scope, name }) = (self.sema, variable);
+        let is_shared = !name.starts_with('_')
+            && (sema.is_marimo_cell(scope) || scope == MODULE && sema.scopes.is_marimo);
+        let mut bindings =
+            self.symbol(variable).into_iter().flat_map(|it| sema.scopes.bindings_of(it));
+        match is_shared && !bindings.any(|it| sema.scopes.scope_of(it.node) == scope) {
+            true => Err(format!("marimo would share `{name}` among its cells").into()),
+            false => Ok(()),
+        }
     }
 
     fn check_added(&self, Variable { scope, name }: Variable, is_import: bool) -> Attempt {
@@ -42,11 +61,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 sema.is_in_magic(name) || neighbours.relies_on(name) || neighbours.patches(name)
             }
         };
-        let is_for_all_cells =
-            sema.is_marimo_cell(scope) || scope == MODULE && sema.scopes.is_marimo;
-        if is_for_all_cells && !name.starts_with('_') {
-            return Err(format!("marimo would share `{name}` among its cells").into());
-        }
+
         if scope == MODULE && is_shared() {
             return Err(format!("another file or cell may mean something else by `{name}`").into());
         }

@@ -42,14 +42,14 @@ impl<'a> Semantics<'a> {
         Namespace { session, detached: self.detached_function(at).map(id) }
     }
 
-    /// The function whose body holds `at`, if it runs without its module's names.
+    /// The function around `at`, if it runs without its module's names.
     pub fn detached_function(&self, at: TextSize) -> Option<&'a StmtFunctionDef> {
         let all = self.memo.detached.get_or_init(|| {
             let functions = self.tree.nodes_of(NodeKind::StmtFunctionDef);
             let functions = functions.filter_map(|it| it.stmt()?.as_function_def_stmt());
             functions.filter(|function| self.is_detached(function)).collect()
         });
-        let above = &all[..all.partition_point(|function| function.name.start() <= at)];
+        let above = &all[..all.partition_point(|function| function.start() <= at)];
         above.iter().rev().find(|function| at <= function.end()).copied()
     }
 

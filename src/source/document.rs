@@ -151,8 +151,9 @@ impl<'a> Document<'a> {
             }
             _ => {}
         }
-        // A restart may take effect at once or when its cell ends, so what follows it there stands apart.
-        session.restarts += restarts + usize::from(restarts > 0);
+        // Apart from `%reset`, a restart may wait for the end of its cell, and clear what follows it there too.
+        session.restarts +=
+            restarts + usize::from(restarts > 0 && restarts > code.matches("%reset").count());
         session.runs += has_run;
     }
 

@@ -101,7 +101,7 @@ impl CellMetadata {
         if self.run_control["frozen"] == true || self.frozen == true {
             Role::unread("is frozen")
         } else if has_tag("skip-execution") {
-            Role::unread("is skipped")
+            Role::unread("is marked not to run")
         } else if language.is_some_and(|name| !name.to_lowercase().contains("py")) {
             Role::Foreign
         } else if has_tag("parameters") {

@@ -93,7 +93,7 @@ pub(super) fn read<'t>(
             }
             _ => plain(Role::Foreign),
         },
-        "skip" => plain(Role::unread("is skipped")),
+        "skip" => plain(Role::unread("is marked not to run")),
         "run" | "sql" if slot.encoding.margin() == 0 && is_line_of_python() => {
             plain(slot.role.clone())
         }

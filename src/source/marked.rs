@@ -60,7 +60,9 @@ fn titled(title: &str) -> Option<Section> {
         _ if !title.is_empty() && !title.starts_with(' ') => return None,
         _ if has(&["[markdown]", "[md]", "[raw]"]) => return Some(Section::Prose),
         _ if has(&["\"frozen\": true"]) => Role::unread("is frozen"),
-        _ if has(&["skip-execution", "active=", "\"active-"]) => Role::unread("may be skipped"),
+        _ if has(&["skip-execution", "active=", "\"active-"]) => {
+            Role::unread("is marked not to run everywhere")
+        }
         _ if has(&["language=\"sql\""]) => Role::Foreign,
         _ if has(&["language="]) => Role::unread("is saved as comments"),
         _ if has(&["\"parameters\""]) => Role::Parameters,

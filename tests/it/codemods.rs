@@ -115,12 +115,24 @@ fn a_card_is_selected_configured_and_suppressed_like_any_rule() {
         ("job.py", code),
     ]);
     assert_eq!(project.run(&[]).stdout.matches(": ours Ours (unsafe fix").count(), 1);
-    assert_eq!(project.run(&["--ignore", "custom"]).code, 0);
+    assert_eq!(["custom", "ours"].map(|it| project.run(&["--ignore", it]).code), [0, 0]);
+    assert_eq!(["ours", "theirs"].map(|it| project.run(&["--select", it]).code), [1, 2]);
+
+    let above = Project::with(&[
+        ("etl/rules/ours.yaml", card),
+        ("etl/sparkfix.toml", "codemods = ['rules']"),
+        ("etl/job.py", code),
+    ]);
+    assert_eq!(above.run(&["--select", "ours"]).code, 1);
 }
 
 #[test]
 fn a_bad_card_gives_its_file_line_and_cause() {
     for (card, message) in [
+        (
+            "summary: x\npattern: F.col($A)\nrewrite: F.try_cast($A)",
+            "line 3: `pyspark.sql.functions` has no `try_cast`",
+        ),
         ("summary: x\npatern: a", "line 2: unknown field `patern`"),
         ("summary: x\npattern: F.col(", "line 2: not a Python expression"),
         (

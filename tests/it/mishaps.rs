@@ -327,3 +327,35 @@ fn no_column_is_built_before_a_property_has_started_the_session() {
     let eager = job("    def __init__(self, spark):\n        self.spark = spark");
     assert!(fixed("nested-select-expression", &eager).contains("        code = F.upper("));
 }
+
+#[test]
+fn a_new_import_goes_below_findspark_where_it_is_the_only_one() {
+    let head = "import findspark\n\nfindspark.init()\n";
+    let fixed =
+        fixed("bound-column", &format!("{head}df = spark.range(1)\ndf = df.filter(df.id > 0)\n"));
+    assert!(
+        fixed.starts_with(&format!("{head}from pyspark.sql import functions as F\n")),
+        "{fixed}"
+    );
+}
+
+#[test]
+fn a_new_import_is_set_off_from_a_docstring_and_a_constant() {
+    for top in ["", "\"\"\"Late loans.\"\"\"\n\n"] {
+        let job = format!("{top}df = spark.table(\"t\")\nx = df.filter(df.days > 14)\n");
+        let head = "from pyspark.sql import functions as F\n\nDAYS_THRESHOLD = 14\n\ndf = ";
+        assert!(fixed("style", &job).starts_with(&format!("{top}{head}")));
+    }
+}
+
+#[test]
+fn code_is_not_laid_out_from_under_a_noqa() {
+    let job = format!(
+        "x = legacy.table(\"{}\") \\\n    .dropDuplicates()  # noqa: F821\n",
+        "t".repeat(70)
+    );
+    assert_eq!(
+        crate::harness::left("backslash-continuation", &job),
+        "a pragma would leave the code that it covers"
+    );
+}

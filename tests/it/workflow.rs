@@ -129,3 +129,119 @@ fn a_suppression_of_an_unknown_rule_is_reported() {
     let warning = "warning: a.py: line 1: a suppression comment names an unknown rule `long-chian`; did you mean `long-chain`?\n";
     assert_eq!(project.run(&[]).stderr, warning);
 }
+
+#[test]
+fn verify_refuses_an_empty_command() {
+    let project = Project::with(&[("job.py", UNTIDY)]);
+    assert_eq!(project.run(&["--write", "--verify", " "]).code, 2);
+    assert_eq!(project.read("job.py"), UNTIDY);
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_that_the_command_starts_outlives_it() {
+    let project = Project::with(&[("job.py", UNTIDY)]);
+    // Whoever holds the pipe open keeps `cat` waiting, and would then leave a file.
+    let script = "\"$0\" --write --verify '(sleep 5; touch late) &' 3>&1 | cat";
+    project.execute("sh", &["-c", script, env!("CARGO_BIN_EXE_sparkfix")], "");
+    assert!(project.read("job.py") == TIDY && !project.0.path().join("late").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_next_run_takes_back_what_a_killed_verify_left() {
+    let project = Project::with(&[("jobs/a.py", UNTIDY), ("jobs/b.py", UNTIDY)]);
+    // A run inside the command must not take the trial for a dead one.
+    let inner = format!("'{}' >/dev/null", env!("CARGO_BIN_EXE_sparkfix"));
+    project.run(&["--write", "--verify", &format!("! {inner} || kill -9 $PPID")]);
+    assert_eq!(project.read("jobs/a.py"), TIDY);
+    project.write("jobs/b.py", "edited = 1\n");
+    let next = project.run(&["jobs"]).stderr;
+    assert!(
+        next.contains("jobs/a.py: took back") && next.contains("jobs/b.py: may hold"),
+        "{next}"
+    );
+    assert_eq!([project.read("jobs/a.py"), project.read("jobs/b.py")], [UNTIDY, "edited = 1\n"]);
+    assert_eq!(project.run(&[]).stderr, "");
+}
+
+fn commit(project: &Project, folder: &str) {
+    project.git(&["-C", folder, "add", "--all"], "");
+    project.git(&["-C", folder, "commit", "--quiet", "--message", "work"], "");
+}
+
+#[test]
+fn since_compares_with_the_merge_base() {
+    let project = Project::with(&[("job.py", UNTIDY)]);
+    commit(&project, ".");
+    project.git(&["checkout", "--quiet", "-b", "trunk"], "");
+    project.run(&["--write"]);
+    commit(&project, ".");
+    project.git(&["checkout", "--quiet", "HEAD~"], "");
+    assert_eq!(["trunk", "trunk...HEAD"].map(|it| project.run(&["--since", it]).code), [0, 0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn since_reaches_through_links_and_into_submodules() {
+    let project = Project::with(&[("real/job.py", TIDY), ("sub/old.py", UNTIDY)]);
+    std::os::unix::fs::symlink("real", project.0.path().join("link")).unwrap();
+    project.git(&["init", "--quiet", "sub"], "");
+    commit(&project, "sub");
+    commit(&project, ".");
+    project.write("real/job.py", UNTIDY);
+    project.write("sub/new.py", UNTIDY);
+    commit(&project, "sub");
+    let listing = project.run(&["--since", "HEAD", "link", "sub"]).stdout;
+    let paths: Vec<_> =
+        listing.lines().filter_map(|it| it.split_once(".py:")).map(|it| it.0).collect();
+    assert_eq!(paths, ["link/job", "sub/new"]);
+
+    let outside = tempfile::tempdir().unwrap();
+    std::fs::write(outside.path().join("a.py"), UNTIDY).unwrap();
+    let output = project.run(&["--since", "HEAD", outside.path().to_str().unwrap()]);
+    assert!(output.code == 2 && output.stderr.contains("in no git repository"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn patches_and_ci_formats_give_paths_from_the_repositorys_root() {
+    let project = Project::with(&[("jobs/a.py", UNTIDY), ("tools/keep", "")]);
+    let shell =
+        |script: &str| project.execute("sh", &["-c", script, env!("CARGO_BIN_EXE_sparkfix")], "");
+    for format in ["sarif", "gitlab", "github"] {
+        let output = shell(&format!("cd jobs; \"$0\" --output-format {format}")).stdout;
+        assert!(output.contains("\"jobs/a.py\"") || output.contains("file=jobs/a.py"), "{output}");
+    }
+    for script in [
+        "(cd tools; \"$0\" --diff ../jobs) | git apply --check",
+        "cd jobs; \"$0\" --diff | git apply --stat | grep a.py",
+        "mv jobs/a.py \"$(printf 'caf\\351.py')\"; \"$0\" --diff | git apply --check",
+    ] {
+        assert_eq!(shell(script).code, 0, "{script}");
+    }
+}
+
+#[test]
+fn a_fingerprint_survives_a_new_finding_above() {
+    let project = Project::with(&[("job.py", UNTIDY)]);
+    let json = |format| -> Value {
+        serde_json::from_str(&project.run(&["--output-format", format]).stdout).unwrap()
+    };
+    let before = json("gitlab")[0]["fingerprint"].take();
+    project.write("job.py", UNTIDY.replace("trips", "docks") + UNTIDY);
+    let (after, sarif) = (json("gitlab"), json("sarif")["runs"][0].take());
+    assert!(after[1]["fingerprint"] == before && after[0]["fingerprint"] != before);
+    assert_eq!(sarif["results"][1]["partialFingerprints"]["primaryLocationLineHash"], before);
+    assert!(sarif["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
+}
+
+#[test]
+fn the_hint_keeps_the_options_and_paths() {
+    let project = Project::with(&[("my jobs/a.py", UNTIDY)]);
+    let summary = project.run(&["--diff", "--select", "style", "--unsafe-fixes", "my jobs"]).stderr;
+    assert!(
+        summary.contains("`sparkfix --write --unsafe-fixes --select style 'my jobs'`"),
+        "{summary}"
+    );
+}

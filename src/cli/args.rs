@@ -174,7 +174,7 @@ impl Args {
 
 /// An unset variable in a script gives an empty command, which would pass every fix.
 fn command(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() {
+    if text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
         Err("the command is empty, so it would verify nothing")
     } else {
         Ok(text.into())

@@ -86,7 +86,8 @@ pub fn run(text: &str, task: Task) -> Result<Outcome> {
         document = document.mended();
         parsed = parse(&document);
     }
-    let pinned = config::pinned(task.around.settings, document.pins(), task.around.path);
+    let pins = [document.pins(), &task.around.project.pins()].concat();
+    let pinned = config::pinned(task.around.settings, &pins, task.around.path);
     let settings = pinned.as_ref().unwrap_or(task.around.settings);
     let task = Task { around: Surroundings { settings, ..task.around }, ..task };
     if pinned.is_some() {

@@ -7,6 +7,7 @@ use ruff_python_ast::{Expr, Stmt};
 use rustc_hash::FxHashSet;
 
 use super::{Column, Plan, SparkCall};
+use crate::python::{Binding, Origin};
 use crate::spark::{Kind, Work, frame, session};
 use crate::syntax::{Node, has_unpacking, id, last_word};
 
@@ -21,6 +22,13 @@ impl<'a> Plan<'a> {
                 || matches!(call.member.work, Work::Union | Work::Group | Work::Aggregate)
         };
         let steps = self.steps_after(frame, |call| !is_wall(call))?;
+        let is_unread = |call: &SparkCall<'a>| {
+            matches!(call.member.work, Work::Filter | Work::Sort)
+                && call.arguments.keywords.iter().any(|it| it.arg.is_none())
+        };
+        if steps.iter().any(is_unread) {
+            return None;
+        }
         let sought = steps.into_iter().flat_map(|call| match (call.method, call.member.work) {
             (_, Work::Tune | Work::Limit) if call.method != frame::ALIAS => {
                 let keys = call.arguments.iter_source_order().map(|it| it.value());
@@ -43,12 +51,20 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Whether this file, or a caller of the function around `place`, may group by more than names.
+    /// Whether this file, a module that it imports, or a caller of the function around `place`, may group by more than names.
     pub fn may_group_by_expression(&self, place: &Expr) -> bool {
         let is_computed = |call: &SparkCall<'a>| {
             self.step(*call).columns().iter().any(|key| key.reference().is_none())
         };
+        let may_group = |binding: &Binding| match &binding.origin {
+            Origin::Import(path) => {
+                self.sema.neighbours.is_in_project(path)
+                    && self.sema.neighbours.may_export_spark(path)
+            }
+            _ => false,
+        };
         self.calls.iter().filter(|call| call.member.work == Work::Group).any(is_computed)
+            || self.sema.scopes.bindings.iter().any(may_group)
             || self
                 .sema
                 .enclosing_function(id(place))

@@ -101,9 +101,10 @@ impl<'a> Plan<'a> {
             _ => {}
         }
 
-        reads.stops_filters |=
-            matches!(column.method(), Some(column::RLIKE | column::LIKE | column::ILIKE))
-                || matches!(column.func(), Some(func::RLIKE | func::LIKE | func::ILIKE));
+        reads.stops_filters |= matches!(column.method(), Some(column::RLIKE | column::LIKE | column::ILIKE))
+                || matches!(column.func(), Some(func::RLIKE | func::LIKE | func::ILIKE))
+                // This marks a UDF in place, wherever it stands.
+                || matches!(column.op, Op::Udf(..)) && !self.sema.attributes_named("asNondeterministic").is_empty();
         let is_over = column.method() == Some(column::OVER);
         for (at, part) in column.args.iter().enumerate() {
             self.gather(part, is_over && at == 0, reads);

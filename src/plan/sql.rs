@@ -230,6 +230,11 @@ impl Sql {
                         _ if name == "over" && word.quote_style.is_none() => {
                             self.unknown(text.into())
                         }
+                        _ if matches!(&*name, "like" | "ilike" | "rlike" | "regexp")
+                            && word.quote_style.is_none() =>
+                        {
+                            self.node(Op::Func(spark::func::RLIKE), [])
+                        }
                         Some(function) if function.class != Class::Opaque => {
                             self.node(Op::Func(function.id), [])
                         }

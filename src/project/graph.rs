@@ -17,6 +17,8 @@ pub struct Graph {
     pub catchers: Vec<FileId>,
     /// The files that may run a module without an import statement.
     pub loaders: Vec<FileId>,
+    pub pinned: Vec<FileId>,
+    pub shippers: Vec<FileId>,
     pub first_spark_file: Option<FileId>,
 }
 
@@ -51,6 +53,8 @@ impl Graph {
             graph.imitators.extend(scan.imitates.then_some(id));
             graph.catchers.extend(scan.catches.then_some(id));
             graph.loaders.extend(scan.loads.then_some(id));
+            graph.pinned.extend(scan.pins.then_some(id));
+            graph.shippers.extend(scan.ships.then_some(id));
             graph.first_spark_file = graph.first_spark_file.or(scan.mentions_spark.then_some(id));
             for name in &scan.sets {
                 graph.setters.entry(name.clone()).or_default().push(id);

@@ -212,7 +212,10 @@ impl Modules {
 
     /// The files that fit a target which was not found: in any letter case, with anything for a variable.
     pub fn may_be_run_by(&self, target: &str) -> Vec<FileId> {
-        let path = run_paths(target).pop().unwrap_or_default();
+        let path = run_paths(target)
+            .into_iter()
+            .find(|it| !it.contains([' ', '\t', '#', ';']))
+            .unwrap_or_default();
         let parts = module_name(Path::new(&path)).split('*').map(Pattern::escape);
         let text: String =
             parts.format("*").to_string().chars().dedup_by(|a, b| [*a, *b] == ['*'; 2]).collect();

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use memchr::memmem;
 use ruff_python_stdlib::sys::is_known_standard_library;
 
-use crate::source::{Document, is_json, is_other_language, is_word, words};
+use crate::source::{Document, is_json, is_other_language, is_word, may_pin, words};
 use crate::spark::{IMITATIONS, Kind, MISSING_COLUMN_ERRORS, frame, is_pyspark, member};
 
 const SCHEMA: &str = "StructType(";
@@ -22,7 +22,15 @@ const MOCK_CHECKS: &[&str] = &[".assert_called", ".assert_any_call", ".call_args
 const LOADERS: &[&str] = &["import_module(", "__import__(", "run_path(", "run_module(", "exec("];
 
 static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let others = ["pyspark", "sys.path", SCHEMA, "import", "del "];
+    let others = [
+        "pyspark",
+        "VirtualenvOperator",
+        "ExternalPythonOperator",
+        "sys.path",
+        SCHEMA,
+        "import",
+        "del ",
+    ];
     let setters = ["patch", "setattr(", "delattr(", "setitem(", "__dict__[", "__dict__.update("];
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostFirst);
@@ -60,6 +68,10 @@ pub struct Scan {
     pub catches: bool,
     /// It may run a module without an import statement.
     pub loads: bool,
+    /// It may name the Spark that it runs on.
+    pub pins: bool,
+    /// It may hand functions to Airflow, to be run without their module.
+    pub ships: bool,
 
     pub mentions_spark: bool,
 }
@@ -71,24 +83,24 @@ impl Scan {
     pub fn of(path: &Path, text: String, is_ours: IsOurs) -> Self {
         let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
 
-        let is_idle = is_json(path)
-            && !has("%run")
-            && !has("magic(")
-            && !has(SCHEMA)
-            && !may_import(&text, is_ours);
+        let pins = may_pin(&text);
+        let may_link =
+            || ["%run", "\"run ", "runNote(", "magic(", "exec("].iter().any(|it| has(it));
+        let is_idle = is_json(path) && !may_link() && !has(SCHEMA) && !may_import(&text, is_ours);
         if is_idle {
-            return Self { mentions_spark: has("pyspark"), ..Self::default() };
+            return Self { mentions_spark: has("pyspark"), pins, ..Self::default() };
         }
         let (mut code, runs) = decoded(path, text);
         join_lines(&mut code);
         let code = code.trim_start_matches('\u{feff}');
-        let (mut scan, mut sets) = (Self { runs, ..Self::default() }, Vec::new());
+        let (mut scan, mut sets) = (Self { runs, pins, ..Self::default() }, Vec::new());
         let lookups = ["sys.modules", "import_module", "__import__"];
         let is_dynamic = LazyCell::new(|| lookups.iter().any(|it| code.contains(it)));
         for marker in MARKERS.find_iter(code) {
             let (before, rest) = code.split_at(marker.start());
             match &code[marker.range()] {
                 "pyspark" => scan.mentions_spark = true,
+                "VirtualenvOperator" | "ExternalPythonOperator" => scan.ships = true,
                 "sys.path" => scan.alters_path = true,
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),

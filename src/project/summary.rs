@@ -11,7 +11,7 @@ use super::{Project, View};
 use crate::plan::{Plan, Template};
 use crate::python::{Export, Exported, Mutability, Semantics, Value};
 use crate::settings::Settings;
-use crate::source::Document;
+use crate::source::{Document, Pin};
 use crate::spark::{has_known_names, may_hold_spark};
 use crate::syntax::Tree;
 
@@ -21,6 +21,7 @@ pub struct Summary {
     templates: OnceLock<FxHashMap<String, Arc<Template>>>,
     /// The names under which it may change others' lists, and the lists inside those.
     changes: [OnceLock<Option<FxHashSet<String>>>; 2],
+    pins: OnceLock<Vec<Pin>>,
     shows_spark: OnceLock<bool>,
     holds_spark: OnceLock<bool>,
     dependants: OnceLock<FxHashSet<FileId>>,
@@ -79,6 +80,13 @@ impl Project {
                 }
             }
             false
+        })
+    }
+
+    pub(super) fn pins(&self, id: FileId) -> &[Pin] {
+        self.summary(id).pins.get_or_init(|| {
+            let (path, text) = (&self.modules().files[id].path, self.modules().text(id));
+            Document::open(path, &text).map(|it| it.pins().to_vec()).unwrap_or_default()
         })
     }
 

@@ -13,7 +13,7 @@ use super::scan::{ANY_NAME, Import};
 use crate::plan::{self, Plan, Template};
 use crate::python::{self, Export, Value};
 use crate::settings::{Settings, Version, is_test};
-use crate::source::{is_word, relative, restarts_in, words};
+use crate::source::{Pin, is_word, relative, restarts_in, words};
 
 /// Everything outside a file's text that decides how it is fixed.
 #[derive(Clone, Copy)]
@@ -109,7 +109,25 @@ impl<'p> View<'p> {
         })
     }
 
-    /// The paths of those files.
+    /// What the notebooks that run in one session with this file say of their Spark.
+    pub fn pins(&self) -> Vec<Pin> {
+        let Some((project, own)) = self.own() else { return Vec::new() };
+        let is_near = |id: &&FileId| {
+            **id != own
+                && (project.dependants(own).contains(id)
+                    || self.relatives().any(|(_, it)| it == **id))
+        };
+        project
+            .graph()
+            .pinned
+            .iter()
+            .filter(is_near)
+            .flat_map(|id| project.pins(*id))
+            .cloned()
+            .collect()
+    }
+
+    /// The paths of the files that share its namespace.
     pub fn related_paths(&self) -> impl Iterator<Item = &'p Path> {
         self.relatives().map(|(project, id)| &*project.modules().files[id].path)
     }
@@ -378,6 +396,15 @@ impl python::Neighbours for View<'_> {
         let is_own =
             |id: &FileId| links[*id].missing.len() == 1 && links[own].guessed_by.contains(id);
         files.filter(|id| !is_own(id)).find_map(|id| links[id].missing.first().cloned())
+    }
+
+    fn may_ship(&self, function: &str) -> bool {
+        self.own().filter(|_| self.purpose == Purpose::Fixing).is_some_and(|(project, own)| {
+            let ships_it = |id: &FileId| {
+                *id != own && project.dependants(own).contains(id) && project.passes(*id, function)
+            };
+            project.graph().shippers.iter().any(ships_it)
+        })
     }
 
     fn runs_a_restart(&self) -> bool {

@@ -47,7 +47,7 @@ impl<'t> Role<'t> {
             Head::Method(method) if matches!(method.member().on, Kind::Column | Kind::Window) => {
                 match (method, index) {
                     (column::ALIAS, 0) => Self { hides_name: true, ..inner },
-                    (column::CAST, 0) => {
+                    (column::CAST | column::TRY_CAST, 0) => {
                         Self { is_grouping_item: self.is_grouping_item, is_cast: true, ..inner }
                     }
                     (column::WHEN | column::OTHERWISE, 0) => Self { is_finished: false, ..inner },

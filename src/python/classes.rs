@@ -158,7 +158,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// Each `x.name` of the file, and each call that sets an attribute by that name.
-    pub(super) fn attributes_named(&self, name: &str) -> &[&'a Expr] {
+    pub fn attributes_named(&self, name: &str) -> &[&'a Expr] {
         let index = self.memo.attributes.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
             for expr in self.tree.nodes_of(NodeKind::ExprAttribute).filter_map(Node::expr) {

@@ -83,15 +83,17 @@ impl<'a> Semantics<'a> {
         })
     }
 
-    /// The names under such a handler. `getattr` with a default and `assertRaises` are handlers too.
+    /// The names under such a handler. `getattr` with a default, `assertRaises` and another thread are handlers too.
     fn tried_names(&self) -> Vec<&'a str> {
         let guards = [NodeKind::StmtTry, NodeKind::StmtWith].map(|kind| self.tree.nodes_of(kind));
         let bodies = guards.into_iter().flatten().filter_map(Node::stmt).filter_map(|stmt| {
             suites(stmt).next().filter(|body| self.is_tried(stmt, span(body), Self::recovers))
         });
         let handlers = self.calls().filter(|call| {
-            matches!(last_word(&call.func), "hasattr" | "getattr")
-                || call.arguments.args.first().is_some_and(|it| self.names_error(it))
+            matches!(
+                last_word(&call.func),
+                "hasattr" | "getattr" | "submit" | "Thread" | "apply_async"
+            ) || call.arguments.args.first().is_some_and(|it| self.names_error(it))
         });
         bodies
             .flat_map(|body| self.names_in(body))
@@ -142,15 +144,20 @@ impl<'a> Semantics<'a> {
         }
     }
 
-    /// Whether a context manager is one of the project's that names the error.
+    /// Whether a context manager is one of the project's that names the error, or may swallow any.
     fn is_own_handler(&self, manager: &'a Expr) -> bool {
         let maker = ruff_python_ast::helpers::map_callable(manager);
         let names_it = |binding: &&Binding| match binding.origin {
-            Origin::Function(_) | Origin::Class => self
-                .tree
-                .subtree(binding.node)
-                .filter_map(Node::expr)
-                .any(|it| MISSING_COLUMN_ERRORS.contains(&last_word(it))),
+            Origin::Function(_) | Origin::Class => {
+                self.tree.subtree(binding.node).any(|node| match node {
+                    Node::Expr(it) => MISSING_COLUMN_ERRORS.contains(&last_word(it)),
+                    Node::Stmt(Stmt::Try(it)) => it.handlers.iter().any(|it| self.recovers(it)),
+                    Node::Stmt(Stmt::FunctionDef(it)) => {
+                        it.name.as_str() == "__exit__" && !self.results_of(it).is_empty()
+                    }
+                    Node::Stmt(_) => false,
+                })
+            }
             _ => false,
         };
         self.reaching(maker).iter().any(names_it)

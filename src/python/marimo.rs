@@ -4,6 +4,7 @@ use ruff_python_ast::helpers::map_callable;
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 
 use super::{Origin, ScopeId, Scopes};
+use crate::syntax::MethodCall;
 
 /// The `cell` of `@app.cell`.
 fn marks(function: &StmtFunctionDef) -> impl Iterator<Item = &str> {
@@ -26,7 +27,8 @@ pub(super) fn setup(stmt: &Stmt) -> Option<&[Stmt]> {
 }
 
 impl Scopes<'_> {
-    /// Finds the cells, and makes a parameter the import that it is in another cell.
+    /// Finds the cells. A parameter becomes the import that it is in another cell, or the result of a
+    /// method in an earlier one, which may be a frame.
     pub(super) fn link_marimo_cells(&mut self) {
         self.is_marimo = self.imports.contains(&"marimo");
         if !self.is_marimo {
@@ -39,17 +41,31 @@ impl Scopes<'_> {
         };
         self.marimo_cells = (0..self.scopes.len()).filter(is_cell).collect();
         let symbols = || self.marimo_cells.iter().flat_map(|cell| self.symbols_in(*cell));
-        let mut imported = Vec::new();
+        let mut links = Vec::new();
         for symbol in symbols().filter(|it| it.bindings.len() == 1) {
-            if let Origin::Import(path) = &self.bindings[symbol.bindings[0]].origin {
-                let namesakes = symbols().filter(|it| it.name == symbol.name);
-                imported.extend(namesakes.map(|it| (it.bindings[0], path.clone())));
+            for namesake in symbols().filter(|it| it.name == symbol.name) {
+                let origin = match &self.bindings[symbol.bindings[0]].origin {
+                    Origin::Import(path) => Origin::Import(path.clone()),
+                    Origin::Value(value)
+                        if symbol.scope < namesake.scope && is_made_by_method(value) =>
+                    {
+                        Origin::Value(value)
+                    }
+                    _ => continue,
+                };
+                links.push((namesake.bindings[0], origin));
             }
         }
-        for (index, path) in imported {
+        for (index, origin) in links {
             if matches!(self.bindings[index].origin, Origin::Parameter(_)) {
-                self.bindings[index].origin = Origin::Import(path);
+                self.bindings[index].origin = origin;
             }
         }
     }
+}
+
+/// Not `text.split(",")`, whose list another cell could change unseen.
+fn is_made_by_method(value: &Expr) -> bool {
+    MethodCall::of(value)
+        .is_some_and(|call| !super::purity::is_pure_method(call.name) || call.name == "join")
 }

@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextSize};
 
 use super::{MODULE, ScopeId, Semantics, Symbol, marimo};
 use crate::source::Session;
-use crate::syntax::{NodeId, id, span};
+use crate::syntax::{NodeId, id, span, unwind};
 
 /// Decorators and callees that ship a function's source alone: Airflow's and Kubeflow's.
 const SHIPPERS: &[&str] = &[
@@ -55,7 +55,11 @@ impl<'a> Semantics<'a> {
 
     fn is_detached(&self, function: &'a StmtFunctionDef) -> bool {
         let ships = |callee: &'a Expr| {
-            self.last_name(callee).is_some_and(|name| SHIPPERS.contains(&name.as_str()))
+            let mut names =
+                unwind(self.value_of(callee).unwrap_or(callee)).filter_map(|it| self.last_name(it));
+            // `Operator.partial(...)` ships too, and `docker.from_env()` does not.
+            let own = names.find(|name| !matches!(name.as_str(), "partial" | "override"));
+            own.is_some_and(|name| SHIPPERS.contains(&name.as_str()))
         };
         let is_shipped = |read: &&'a Expr| {
             let call = self.tree.parent_expr(*read).and_then(Expr::as_call_expr);
@@ -63,6 +67,7 @@ impl<'a> Semantics<'a> {
         };
         let symbol = self.scopes.resolve(&function.name, self.scopes.scope_of(id(function)));
         function.decorator_list.iter().any(|it| ships(map_callable(&it.expression)))
+            || self.neighbours.may_ship(&function.name)
             || marimo::is_part(&self.scopes, function)
             || symbol.is_some_and(|symbol| symbol.reads.iter().any(is_shipped))
     }

@@ -59,6 +59,9 @@ pub trait Neighbours {
     /// Whether another file may change, in place, a list that it reaches through `name`.
     fn may_change(&self, name: &str) -> bool;
 
+    /// Whether another file may have Airflow run the function without this module.
+    fn may_ship(&self, function: &str) -> bool;
+
     /// Whether a notebook that this one runs may restart Python.
     fn runs_a_restart(&self) -> bool;
 

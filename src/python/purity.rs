@@ -48,7 +48,7 @@ impl<'a> Semantics<'a> {
         use Kind::{Collection, Module, Plain, Row, Rows, Unknown};
         is_pure_method(call.name)
             && matches!(self.kind(call.receiver), Unknown | Plain | Row | Rows | Collection | Module)
-            && !self.is_library(call.receiver)
+            && !self.is_library(call.receiver) && (self.kind(call.receiver) != Unknown || self.functions().all(|it| it.name.id != call.name.id))
             && !frame::COUNT.is_spelled(call.name)
             // A queue's `get` takes no key.
             && (call.name != "get" || !call.arguments.args.is_empty())

@@ -10,7 +10,7 @@ use ruff_text_size::{TextRange, TextSize};
 use super::magics::{self, Reading};
 use super::{
     Cell, Charset, Format, Outline, Pin, Program, Role, Session, Slot, is_json, is_word, json,
-    limits, lines, marked, program, runs, words,
+    limits, lines, marked, pins, program, runs, words,
 };
 
 pub struct Document<'a> {
@@ -19,6 +19,7 @@ pub struct Document<'a> {
     outline: Outline,
     /// Where each cell of the program is in the file.
     places: Vec<Slot>,
+    has_deferred_restart: bool,
     pub program: Program,
     pub unread: Vec<Unread>,
 }
@@ -60,11 +61,10 @@ impl<'a> Document<'a> {
         let (format, slots) = (outline.format, std::mem::take(&mut outline.slots));
         let decoded =
             slots.iter().map(|it| it.encoding.decode(&text[it.span.clone()])).collect_vec();
-        let spark_is_python = decoded.iter().any(|(code, _)| code.contains("%%spark"))
-            && magics::spark_is_python(text, format);
+        let has_spark = decoded.iter().any(|(code, _)| code.contains("%%spark"));
+        let spark = has_spark.then(|| magics::spark_interpreter(text, format)).flatten();
         let readings = slots.iter().zip(&decoded);
-        let readings =
-            readings.map(|(slot, (code, _))| magics::read(slot, code, format, spark_is_python));
+        let readings = readings.map(|(slot, (code, _))| magics::read(slot, code, format, spark));
         let readings = readings.collect_vec();
         // Of several interpreters, a named one is Spark's, unless it is Zeppelin's plain Python.
         let read = readings.iter().filter(|it| it.role.is_read()).map(|it| it.interpreter);
@@ -78,8 +78,15 @@ impl<'a> Document<'a> {
             is_unicode: Charset::of(text.as_bytes()).is_ok_and(Charset::is_utf8),
             ..Program::default()
         };
-        let mut this =
-            Self { path, text, outline, places: Vec::new(), program, unread: Vec::new() };
+        let mut this = Self {
+            path,
+            text,
+            outline,
+            places: Vec::new(),
+            has_deferred_restart: false,
+            program,
+            unread: Vec::new(),
+        };
         let mut session = Session::default();
         for (slot, (code, is_exact), mut reading) in izip!(&slots, &decoded, readings) {
             if reading.role.is_read() && !is_exact {
@@ -116,9 +123,15 @@ impl<'a> Document<'a> {
         let runs_before = program.runs.len();
         program.runs.extend([code].iter().chain(&commented).flat_map(|it| runs::targets(it)));
         let has_run = usize::from(program.runs.len() > runs_before);
-        let is_cell = slot.number.is_some() || !commented.is_empty();
+        let is_cell =
+            slot.number.is_some() || !commented.is_empty() || code.contains("get_ipython");
         let restarts = if is_cell { magics::restarts_in(code) } else { 0 };
-        self.outline.pins.extend(is_cell.then(|| magics::pins(code)).into_iter().flatten());
+        if is_cell || code.starts_with('#') {
+            self.outline.pins.extend(pins::pins(code));
+        }
+        // A restart inside a function may be called from any later cell.
+        session.restarts += usize::from(self.has_deferred_restart);
+        self.has_deferred_restart |= restarts > 0 && code.contains("def ");
 
         session.runs += has_run;
         match reading.role {
@@ -136,7 +149,7 @@ impl<'a> Document<'a> {
                     range: TextRange::at(TextSize::of(&program.text), TextSize::of(body)),
                     number: slot.number,
                     is_parameters: reading.role == Role::Parameters,
-                    session: Session { is_exported: magics::is_exported(code), ..*session },
+                    session: Session { exported_to: magics::exported_to(code), ..*session },
                     restarts: restarts > 0,
                     lines_above: place.lines_above,
                     margin: slot.encoding.margin(),
@@ -166,7 +179,7 @@ impl<'a> Document<'a> {
     pub fn mended(mut self) -> Self {
         if !self.program.is_notebook {
             self.program.is_notebook = program::cell_error(&self.program.text).is_none();
-            self.outline.pins.extend(magics::pins(&self.program.text));
+            self.outline.pins.extend(pins::pins(&self.program.text));
             return self;
         }
         if !is_json(self.path) {

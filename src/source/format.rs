@@ -15,7 +15,7 @@ pub(super) enum Format {
 }
 
 /// Those of the files that an import or a `%run` can name without one.
-const EXTENSIONS: [&str; 7] = ["py", "ipynb", "json", "zpln", "sql", "scala", "r"];
+const EXTENSIONS: [&str; 8] = ["py", "ipy", "ipynb", "json", "zpln", "sql", "scala", "r"];
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
@@ -35,7 +35,7 @@ pub fn is_json(path: &Path) -> bool {
 
 /// Whether the name is that of a script or a notebook. Synapse and Zeppelin each keep theirs as `.json`.
 pub fn is_code(path: &Path) -> bool {
-    has_extension(path, &["py", "ipynb", "zpln"])
+    has_extension(path, &["py", "ipy", "ipynb", "zpln"])
         || has_extension(path, &["json"])
             && (path.ends_with("note.json")
                 || path.parent().is_some_and(|it| it.ends_with("notebook")))

@@ -14,6 +14,8 @@ struct Notebook<'a> {
     /// Zeppelin's cells.
     #[serde(borrow)]
     paragraphs: Option<Vec<Paragraph<'a>>>,
+    #[serde(default, rename = "defaultInterpreterGroup")]
+    interpreter: Value,
     /// Synapse keeps the notebook here.
     #[serde(borrow)]
     properties: Option<Box<Notebook<'a>>>,
@@ -69,7 +71,8 @@ fn strict(text: &str, start: usize) -> Result<Outline> {
     let outer: Notebook = serde_json::from_str(&text[start..]).context("not a valid notebook")?;
     if let Some(paragraphs) = &outer.paragraphs {
         let slots = paragraphs.iter().enumerate();
-        let slots = slots.filter_map(|(index, it)| slot(text, it.text?, index, it.role()));
+        let slots = slots
+            .filter_map(|(index, it)| slot(text, it.text?, index, it.role(&outer.interpreter)));
         return Ok(Outline { format: Format::Zeppelin, slots: slots.collect(), pins: Vec::new() });
     }
     let notebook = outer.properties.as_deref().unwrap_or(&outer);
@@ -113,10 +116,11 @@ impl CellMetadata {
 }
 
 impl Paragraph<'_> {
-    fn role(&self) -> Role {
-        match &self.config {
-            config if config["enabled"] == false => Role::unread("is disabled"),
-            config if config["editorSetting"]["language"] == "python" => Role::Python,
+    /// For one that names no interpreter itself.
+    fn role(&self, interpreter: &Value) -> Role {
+        match named([&self.config["editorSetting"]["language"], interpreter]) {
+            _ if self.config["enabled"] == false => Role::unread("is disabled"),
+            Some(name) if name.contains("py") => Role::Python,
             _ => Role::Foreign,
         }
     }

@@ -1,14 +1,16 @@
 //! What magics and directives say of a cell: its language, whether it runs, and what it clears.
 
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use rustc_hash::FxBuildHasher;
 
 use super::{Format, Role, Slot, program};
 
 /// After any of these, a notebook's variables may be gone.
 const RESTARTS: &str = "restartPython %restart_python %pip %conda %uv %reset %stop_session %reconnect \
-    %%configure %%cleanup %%delete session.stop( do_shutdown( os._exit( os.kill( get_ipython().reset( \
+    %%configure %%cleanup %%delete session.stop( do_shutdown( os._exit( os.kill( get_ipython().reset( ip.reset( shell.reset( \
     magic('reset magic(\"reset";
 
 const PYTHON: &[&str] = &["python", "py", "pyspark", "ipyspark", "ipython"];
@@ -42,12 +44,12 @@ pub(super) struct Reading<'t> {
     pub interpreter: &'t str,
 }
 
-/// `spark_is_python` says what `%%spark` means in this notebook.
+/// `spark` is the interpreter of `%%spark` in this notebook, if that is Python.
 pub(super) fn read<'t>(
     slot: &Slot,
     code: &'t str,
     format: Format,
-    spark_is_python: bool,
+    spark: Option<&'static str>,
 ) -> Reading<'t> {
     let plain = |role: Role| Reading { role, head: 0, interpreter: "" };
     if slot.number.is_none() || matches!(slot.role, Role::Opaque(Some(_))) {
@@ -88,8 +90,8 @@ pub(super) fn read<'t>(
         _ if PYTHON.contains(&name) && magic != "%%python" => body(own, ""),
         _ if is_for_cell && WRAPPERS.contains(&name) => body(slot.role.clone(), ""),
         "spark" if is_for_cell => match option(&options, ["-c", "--context"]) {
-            None | Some("spark") if spark_is_python => {
-                body(own, option(&options, ["-s", "--session"]).unwrap_or("spark"))
+            None | Some("spark") if let Some(livy) = spark => {
+                body(own, option(&options, ["-s", "--session"]).unwrap_or(livy))
             }
             _ => plain(Role::Foreign),
         },
@@ -110,10 +112,12 @@ fn option<'t>(words: &[&'t str], names: [&str; 2]) -> Option<&'t str> {
     words.iter().skip_while(|word| !names.contains(word)).nth(1).copied()
 }
 
-/// Whether `%%spark` takes Python. It is Scala beside `%%pyspark`, and in a Livy session of that language.
-pub(super) fn spark_is_python(text: &str, format: Format) -> bool {
+/// Where `%%spark` runs Python. It is Scala beside `%%pyspark`, and in a Livy session of that language.
+pub(super) fn spark_interpreter(text: &str, format: Format) -> Option<&'static str> {
     let signs = ["%%pyspark", "-l scala", "--language scala", "\"sparkkernel\""];
-    !matches!(format, Format::Synapse | Format::Fabric) && !signs.iter().any(|it| text.contains(it))
+    let is_scala = matches!(format, Format::Synapse | Format::Fabric)
+        || signs.iter().any(|it| text.contains(it));
+    (!is_scala).then_some(if text.contains("\"pysparkkernel\"") { "" } else { "spark" })
 }
 
 /// What follows the `#|` of nbdev and Quarto.
@@ -126,9 +130,11 @@ fn directives(code: &str) -> impl Iterator<Item = &str> {
     top.filter_map(directive)
 }
 
-/// Whether nbdev copies the cell into a module, where it sees only the other cells that go there.
-pub(super) fn is_exported(code: &str) -> bool {
-    directives(code).any(|it| it.starts_with("export")) || code.starts_with("#export")
+/// Stands for the module that nbdev copies the cell into, where it sees only the other cells that go there.
+pub(super) fn exported_to(code: &str) -> Option<u64> {
+    let export = directives(code).find(|it| it.starts_with("export"));
+    let export = export.or_else(|| code.lines().next().filter(|it| it.starts_with("#export")))?;
+    Some(FxBuildHasher.hash_one(export.split_whitespace().nth(1)))
 }
 
 /// The magic or shell command that a line holds as a comment, as Jupytext and Databricks save them.
@@ -171,30 +177,10 @@ pub fn is_anchored(comment: &str) -> bool {
 /// How many times the code may clear the notebook's variables.
 pub fn restarts_in(code: &str) -> usize {
     static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let words = RESTARTS.split(' ').chain(["%spark cleanup", "%spark delete"]);
+        let words =
+            RESTARTS.split(' ').chain(["%spark cleanup", "%spark delete", "reset -f", "reset -s"]);
         let built = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words);
         built.expect("the words are few")
     });
     WORDS.find_iter(code).count()
-}
-
-/// What a notebook says of the Spark that it runs on.
-pub enum Pin {
-    Spark(String),
-    Glue(String),
-    /// An argument of `pip install`.
-    Requirement(String),
-}
-
-pub(super) fn pins(code: &str) -> impl Iterator<Item = Pin> {
-    let after = |word: &'static str| {
-        let found = memchr::memmem::find_iter(code.as_bytes(), word);
-        found.filter_map(move |at| code[at + word.len()..].lines().next())
-    };
-    let glue = after("glue_version").filter(|_| code.contains('%')).filter_map(|rest| {
-        let mut parts = rest.split([' ', '"', '\'', ':', ',', '}']);
-        Some(Pin::Glue(parts.find(|part| !part.is_empty())?.to_string()))
-    });
-    let installed = after("pip install ").flat_map(|rest| shlex::split(rest).unwrap_or_default());
-    glue.chain(installed.map(Pin::Requirement))
 }

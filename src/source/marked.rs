@@ -158,6 +158,10 @@ fn cells(
                 continue;
             }
             _ if own.trim().is_empty() && (index == 0 || section == Section::Paragraph) => continue,
+            // Jupytext's header.
+            _ if index == 0 && own.starts_with("# ---") && own.trim_end().ends_with("# ---") => {
+                continue;
+            }
             Section::Prose => None,
             _ if is_foreign => Some(Role::Foreign),
             Section::Paragraph => Some(Role::Python),

@@ -10,6 +10,7 @@ mod lines;
 mod magics;
 mod marked;
 mod paths;
+mod pins;
 mod program;
 mod runs;
 mod words;
@@ -26,8 +27,9 @@ pub use format::{
     without_extension,
 };
 pub use lines::{diff_lines, lines};
-pub use magics::{Pin, commented_magic, is_anchored, restarts_in};
+pub use magics::{commented_magic, is_anchored, restarts_in};
 pub use paths::{normalised, relative, shown};
+pub use pins::{Pin, may_pin};
 pub use program::{Cell, Position, Program, Session};
 pub use runs::run_paths;
 pub use words::{Vocabulary, is_word, vocabulary, words};

@@ -48,7 +48,7 @@ pub struct Session {
     pub(super) restarts: usize,
     /// Counts `%run`, which matters only if the other notebook restarts Python.
     pub runs: usize,
-    pub(super) is_exported: bool,
+    pub(super) exported_to: Option<u64>,
 }
 
 /// A place as the user's editor shows it. In a JSON notebook, lines count from the cell's start.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
 use super::journal;
@@ -280,7 +280,9 @@ impl Folders {
             }
         }
         entries.sort_by(|a, b| a.shown.cmp(&b.shown).then(b.is_named.cmp(&a.is_named)));
-        entries.dedup_by(|a, b| a.path == b.path);
+        // A link and its target are one file.
+        let mut seen = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
+        entries.retain(|it| seen.insert(it.real.clone().into_os_string()));
         failures.sort_by(|a, b| a.cause.cmp(&b.cause));
         Ok((entries, failures))
     }

@@ -172,9 +172,13 @@ fn constants_and_imports_are_repeated_after_whatever_clears_them() {
     let whole = "from pyspark.sql import functions as F\n\nDAYS_THRESHOLD = 14\n\n\
         df = spark.table(\"t\")\nlate = df.filter(F.col(\"days\") > DAYS_THRESHOLD)\n";
     let first = format!("from pyspark.sql import functions as F\n\n{BOUND}");
-    for reset in
-        ["%reset -f", "%stop_session", "%%configure -f\n{}", "dbutils.library.restartPython()"]
-    {
+    for reset in [
+        "%reset -f",
+        "%stop_session",
+        "reset -f",
+        "%%configure -f\n{}",
+        "dbutils.library.restartPython()",
+    ] {
         assert_eq!(fixed_cells(&plain(&[&first, reset, BOUND])), [whole, reset, whole]);
     }
     let within = fixed_cells(&plain(&[&format!("{first}%reset -f\n{BOUND}")]));
@@ -319,6 +323,11 @@ fn a_notebook_that_runs_a_file_keeps_that_files_names() {
         "%run ./li{suffix}",
         "%run ./LIB",
         "%run -m lib",
+        "run lib.py",
+        "%time %run lib.py",
+        "%run -i \\\n  lib.py",
+        "%run -p -s time lib.py",
+        "exec(open(\"lib.py\").read())",
         "get_ipython().run_line_magic('run', 'lib.py')",
     ];
     let callers = runs.map(|run| ("main.ipynb", plain(&[run, "col(\"b\")"]))).into_iter().chain([
@@ -344,4 +353,24 @@ fn a_notebook_that_runs_a_file_keeps_that_files_names() {
             assert!(project.left(path).contains("may rely on `col`"));
         }
     }
+}
+
+#[test]
+fn a_script_that_resets_ipython_gets_its_constant_below_that() {
+    let top = "from IPython import get_ipython\nget_ipython().run_line_magic(\"reset\", \"-sf\")\n";
+    check("job.py", |code| format!("{top}{code}"));
+}
+
+#[test]
+fn a_function_that_another_file_ships_gets_its_own_constant() {
+    let job = format!("def late():\n    {LATE}");
+    let dag = "from job import late\nPythonVirtualenvOperator(python_callable=late)\n";
+    let fixed = Project::with(&[("job.py", &job), ("dag.py", dag)]).fix("job.py", &[]);
+    assert!(fixed.starts_with("def late():\n    DAYS_THRESHOLD = 14\n"), "{fixed}");
+}
+
+#[test]
+fn a_frame_is_followed_from_one_marimo_cell_to_the_next() {
+    let text = "import marimo\n@app.cell\ndef _(spark):\n    y = spark.table(\"t\")\n    return (y,)\n@app.cell\ndef _(y):\n    z = y.join(y, \"k\")\n";
+    assert!(Project::with(&[("a.py", text)]).fix("a.py", &[]).contains("how=\"inner\""));
 }

@@ -24,6 +24,8 @@ fn each_kind_of_file_gives_the_oldest_spark() {
         ("requirements.txt", "pyspark-client==4.0.0", "4.0"),
         ("requirements.txt", "pyspark-stubs==2.4\n# pyspark==3.1", "none"),
         ("requirements.txt", "-r deps/base.txt", "3.0"),
+        ("Requirements.txt", "pyspark @ file:///wheels/pyspark-3.1.2.tar.gz", "3.1"),
+        ("databricks.yml", "variables: {dbr: {default: 10.4}}\nx: ${var.dbr}.x-scala2.12", "3.2"),
         ("requirements/prod.txt", "pyspark==3.2.*", "3.2"),
         ("pyproject.toml", "[project]\ndescription = \"pyspark>=2.4\"", "none"),
         ("pyproject.toml", "[dependency-groups]\ndev = [\"pyspark>=3.3\"]", "3.3"),
@@ -70,9 +72,13 @@ fn requirements_are_read_in_any_encoding_that_pip_takes() {
 #[test]
 fn a_notebook_names_its_own_spark_unless_the_user_does() {
     let cell = |code: &str| serde_json::json!({"cell_type": "code", "source": code});
-    for (first, version) in
-        [("%glue_version 3.0", None), ("!pip install -q pyspark==3.1.2", None), ("", Some("3.1"))]
-    {
+    for (first, version) in [
+        ("%glue_version 3.0", None),
+        ("!pip3 -q install x \\\n pyspark==3.1.2", None),
+        ("%conda install pyspark=3.1", None),
+        ("!pip install -q pyspark==3.1.2", None),
+        ("", Some("3.1")),
+    ] {
         let metadata = serde_json::json!({"a365ComputeOptions": {"sparkVersion": version}});
         let text = serde_json::json!({"cells": [cell(first), cell(JOB)], "metadata": metadata});
         let project = Project::with(&[
@@ -96,4 +102,12 @@ fn the_formatters_line_length_outranks_the_linters() {
         ];
         assert_eq!(Project::with(&files).fix("job.py", &[]).lines().count(), lines, "{formatter}");
     }
+}
+
+#[test]
+fn a_notebooks_pin_reaches_the_notebooks_that_run_it() {
+    let job = format!("# %%\n%run ./setup\n# %%\n{JOB}");
+    let project =
+        Project::with(&[("job.py", &job), ("setup.py", "# %%\n%pip install pyspark==3.1.2\n")]);
+    assert!(project.run(&["job.py"]).stdout.contains("The target is Spark 3.1"));
 }

@@ -51,8 +51,12 @@ impl Bound {
         shipped(GLUE, version)
     }
 
-    /// From text such as `pyspark[sql]>=3.1,<4`.
+    /// From text such as `pyspark[sql]>=3.1,<4`, or the path of an archive.
     pub fn requirement(text: &str) -> Option<Self> {
+        if let Some((_, archive)) = text.rsplit_once("/pyspark-") {
+            let (major, minor) = archive.split('.').next_tuple()?;
+            return Some(Self::Spark(Version(major.parse().ok()?, minor.parse().ok()?)));
+        }
         // Most requirements are of other packages, and not worth a parse.
         let start = text.trim_start().get(..7)?.to_lowercase();
         if start != "pyspark" && start != "databri" {
@@ -63,6 +67,13 @@ impl Bound {
             return None;
         };
         Self::of(requirement.name.as_ref(), &specifiers)
+    }
+
+    /// From text such as `conda-forge::pyspark=3.1`.
+    pub fn conda(text: &str) -> Option<Self> {
+        let spec = text.rsplit("::").next()?;
+        let (package, constraint) = spec.split_at(spec.find([' ', '=', '<', '>', '~'])?);
+        Self::constraint(package, constraint)
     }
 
     /// From a constraint as Poetry, Pipenv or conda write it: `^3.1`, `3.1.*`, `=3.1 | 3.5`.

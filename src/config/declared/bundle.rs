@@ -14,23 +14,35 @@ pub fn runtimes(bundle: &Path, files: &dyn Files) -> Vec<(PathBuf, Vec<Bound>)> 
     let included = root["include"].as_sequence().into_iter().flatten().filter_map(Value::as_str);
     let patterns = included.chain(["resources/**/*.yml", "resources/**/*.yaml"]);
     let paths = patterns.flat_map(|pattern| files.find(folder, pattern));
-    let all = paths.chain([bundle.to_path_buf()]).unique().map(|path| {
-        let mut bounds = Vec::new();
-        collect(&parse(&path), &mut bounds);
-        (path, bounds)
+    let documents =
+        paths.chain([bundle.to_path_buf()]).unique().map(|path| (parse(&path), path)).collect_vec();
+    let variables = documents.iter().filter_map(|(it, _)| it["variables"].as_mapping()).flatten();
+    let defaults = variables.filter_map(|(name, it)| {
+        let value = serde_yaml::to_string(it.get("default")?).ok()?;
+        Some((format!("${{var.{}}}", name.as_str()?), value.trim().trim_matches('\'').to_string()))
+    });
+    let defaults = defaults.collect_vec();
+    let filled = |text: &str| {
+        defaults.iter().fold(text.to_string(), |text, (name, value)| text.replace(name, value))
+    };
+    let all = documents.iter().map(|(document, path)| {
+        (
+            path.clone(),
+            strings(document).into_iter().filter_map(|it| runtime(&filled(it))).collect(),
+        )
     });
     all.collect()
 }
 
-fn collect(value: &Value, bounds: &mut Vec<Bound>) {
+fn strings(value: &Value) -> Vec<&str> {
     match value {
-        Value::String(text) => bounds.extend(runtime(text)),
-        Value::Sequence(items) => items.iter().for_each(|it| collect(it, bounds)),
+        Value::String(text) => vec![text],
+        Value::Sequence(items) => items.iter().flat_map(strings).collect(),
         Value::Mapping(entries) => {
             let own = entries.iter().filter(|(key, _)| key.as_str() != Some("description"));
-            own.for_each(|(_, it)| collect(it, bounds));
+            own.flat_map(|(_, it)| strings(it)).collect()
         }
-        _ => {}
+        _ => Vec::new(),
     }
 }
 

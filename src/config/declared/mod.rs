@@ -45,18 +45,21 @@ struct Facts {
 type Reader = fn(&str) -> Facts;
 
 fn reader(file_name: &str) -> Option<Reader> {
-    let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+    let name = file_name.to_ascii_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     Some(match (stem, extension) {
-        (_, "txt" | "in" | "pip")
+        (_, "txt" | "in" | "pip" | "lock")
             if stem.contains("requirements") || stem.contains("constraints") =>
         {
             requirements
         }
-        ("pyproject", "toml") | ("Pipfile", "") => tables::manifest,
+        ("pyproject", "toml") | ("pipfile", "") => tables::manifest,
         ("ruff" | ".ruff", "toml") => tables::ruff,
         ("uv" | "poetry" | "pdm", "lock") | ("pylock", "toml") => tables::lock,
-        ("Pipfile", "lock") => tables::pipfile_lock,
-        ("environment" | "conda", "yml" | "yaml") => tables::conda,
+        ("pipfile", "lock") => tables::pipfile_lock,
+        (_, "yml" | "yaml") if stem.starts_with("env") || stem.starts_with("conda") => {
+            tables::conda
+        }
         ("setup", "py") => setup::script,
         ("setup", "cfg") | ("tox", "ini") | ("", "flake8") => setup::ini,
         _ => return None,
@@ -70,7 +73,7 @@ impl Declared {
         for name in names {
             pending.extend(reader(name).map(|read| (folder.join(name), read)));
             if name == "requirements" {
-                let lists = ["requirements/*.txt", "requirements/*.in"];
+                let lists = ["requirements/**/*.txt", "requirements/**/*.in"];
                 let lists = lists.iter().flat_map(|pattern| files.find(folder, pattern));
                 pending.extend(lists.map(|path| (path, requirements as Reader)));
             } else if ["databricks.yml", "databricks.yaml"].contains(&name.as_str()) {
@@ -131,7 +134,7 @@ pub fn pinned(settings: &Settings, pins: &[Pin], path: &Path) -> Option<Settings
     let bounds = pins.iter().filter_map(|pin| match pin {
         Pin::Spark(version) => Some(Bound::Spark(version.parse().ok()?)),
         Pin::Glue(version) => Some(Bound::glue(version.parse().ok()?)),
-        Pin::Requirement(text) => Bound::requirement(text),
+        Pin::Requirement(text) => Bound::requirement(text).or_else(|| Bound::conda(text)),
     });
     let mut own = Declared::default();
     own.add(&path.display().to_string(), &Facts { bounds: bounds.collect(), ..Facts::default() });
@@ -148,7 +151,10 @@ fn requirements(text: &str) -> Facts {
         let line = words.join(" ");
         let options = ["--requirement", "--constraint", "-r", "-c"];
         match options.iter().find_map(|option| line.strip_prefix(option)) {
-            Some(path) => facts.includes.push(path.trim_matches([' ', '=', '"', '\'']).into()),
+            Some(path) => {
+                let path = path.trim_matches([' ', '=', '"', '\'']);
+                facts.includes.push(path.trim_start_matches("file:").replace("{toxinidir}/", ""));
+            }
             None => facts.bounds.extend(line.split(" --").next().and_then(Bound::requirement)),
         }
     }

@@ -59,7 +59,10 @@ fn dependencies(value: &Value, is_inside: bool, bounds: &mut Vec<Bound>) {
         }
         dependencies(
             inner,
-            is_inside || key.contains("dependenc") || key.ends_with("packages"),
+            is_inside
+                || key.contains("dependenc")
+                || key.ends_with("packages")
+                || key == "requires",
             bounds,
         );
     }
@@ -109,10 +112,6 @@ pub fn conda(text: &str) -> Facts {
     let listed = || items(&root["dependencies"]);
     let pip = listed().flat_map(|it| items(&it["pip"])).filter_map(Value::as_str);
     let mut facts = requirements(&pip.collect::<Vec<_>>().join("\n"));
-    facts.bounds.extend(listed().filter_map(|item| {
-        let spec = item.as_str()?.rsplit("::").next()?;
-        let (package, constraint) = spec.split_at(spec.find([' ', '=', '<', '>', '~'])?);
-        Bound::constraint(package, constraint)
-    }));
+    facts.bounds.extend(listed().filter_map(|item| Bound::conda(item.as_str()?)));
     facts
 }

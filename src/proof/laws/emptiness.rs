@@ -70,7 +70,7 @@ fn is_in_view<'a>(plan: &Plan<'a>, frame: &'a Expr, depth: usize) -> bool {
         let is_plain_step = step.member.is_pure
             && !is_dropped
             && !matches!(step.method, session::TABLE | reader::TABLE | stream_reader::TABLE)
-            && step.arguments.args.iter().all(is_plain);
+            && step.arguments.iter_source_order().map(|it| it.value()).all(is_plain);
         if !is_read && !is_plain_step {
             return false;
         }

@@ -40,9 +40,10 @@ pub fn same_join<'t>(
         return None;
     }
     c.require_frame(old);
-    if old.head != new.head
-        && c.plan.sema.guarded_range(crate::syntax::id(c.terms.origin(old)?)).is_some()
-    {
+    let is_watched = |node| {
+        c.plan.sema.guarded_range(node).is_some() || c.plan.sema.catches_missing_column(node)
+    };
+    if old.head != new.head && is_watched(crate::syntax::id(c.terms.origin(old)?)) {
         c.terms.assume("assumes that nothing relies on Spark refusing a join without a condition");
     }
     if (before.how, after.how) == (JoinType::Right, JoinType::Left) {

@@ -63,7 +63,10 @@ fn bound_name<'a>(cx: Context<'a>, column: &'a Expr, root: &Expr) -> Option<Colu
 /// In a grouping, Spark 4 names an unaliased cast differently if its column is bound.
 fn names_a_key<'a>(cx: Context<'a>, column: &'a Expr, step: &SparkCall) -> bool {
     matches!(step.member.work, Work::Group | Work::Aggregate)
-        && cx.plan.next_call(column).is_some_and(|it| it.method == column::CAST)
+        && cx
+            .plan
+            .next_call(column)
+            .is_some_and(|it| matches!(it.method, column::CAST | column::TRY_CAST))
         && !cx.plan.is_name_hidden(column)
 }
 

@@ -54,7 +54,9 @@ def comments(code: str) -> Counter[str]:
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(code).readline):
             # In a `%python` cell, these lines are code.
-            if token.type == tokenize.COMMENT and not token.string.startswith("# MAGIC"):
+            is_comment = token.type == tokenize.COMMENT and not token.string.startswith("# MAGIC")
+            # A waiver goes with the import that it was for.
+            if is_comment and not ("noqa" in token.string and "import " in token.line):
                 found[token.string.strip()] += 1
     return found
 

@@ -11,8 +11,7 @@ import os, sys
 
 spark.range(1).show()  # a look at the data
 trips = (
-    spark
-    .read.format("csv")
+    spark.read.format("csv")
     .option("header", True)
     .option("mode", "FAILFAST")
     .load(path)
@@ -69,5 +68,5 @@ def check(trips, stations_with_a_long_name):
 assert trips.isStreaming, (
     "a message that is too long for one line, whether it stands beside its test or on a line below it"
 )
-ordered = trips.orderBy("started_at", ascending=False)
-# left at 60: backslash-continuation Person(Some("the statement is too long for one line, and takes no parentheses on every Python that it may run on"))
+ordered = trips.orderBy("started_at", ascending = False)
+# left at 59: backslash-continuation Person(Some("the statement is too long for one line, and takes no parentheses on every Python that it may run on"))

@@ -11,11 +11,10 @@ with app.setup:
 def _(F, people):
     _AGE_THRESHOLD = 65
 
-    _region = F.upper(F.trim(F.lower("region")))
     retired = (
         people
         .filter(F.col("age") > _AGE_THRESHOLD)
-        .select("id", _region.alias("region"))
+        .select("id", F.upper(F.trim(F.lower("region"))).alias("region"))
     )
     print(sorted(retired.collect()))
     return
@@ -36,15 +35,7 @@ def _():
 def _(col, people, regions):
     _AGE_THRESHOLD = 65
 
-    _people_with_regions = (
-        people
-        .dropna()
-        .distinct()
-        .filter(col("age") > _AGE_THRESHOLD)
-        .join(regions, "region", how="inner")
-    )
-
-    totals = _people_with_regions.groupBy("region").count().limit(5)
+    totals = people.dropna().distinct().filter(col("age") > _AGE_THRESHOLD).join(regions, "region", how="inner").groupBy("region").count().limit(5)
     print(totals.collect())
     return
 

@@ -3,33 +3,29 @@
 from pyspark.sql import functions as F
 
 REGION = "north"
-JUNIOR_AGE_THRESHOLD = 18
-ADULT_AGE_THRESHOLD = 65
 DUE_ON_CUTOFF = "2024-01-01"
 MIN_RENEWALS = 2
 MAX_RENEWALS = 5
 DAYS_LATE_THRESHOLD = 14  # 14 days of grace
-EXCLUDED_BRANCH_VALUES = ["depot", "van", "store"]
+EXCLUDED_BRANCHES = ["depot", "van", "store"]
 STATUS_OVERDUE = "OVERDUE"
 MIN_HEIGHT = 120
 WEIGHT_THRESHOLD = 30
 MAX_VISITS = 90
-SENIOR_YEARS_THRESHOLD = 65
-CARD_TYPE_VALUES = ["paper", "plastic", "phone"]
-POSTCODE_AREA_VALUES = ["AB", "DD", "EH"]
-RECALL_WEEKS_OUT_THRESHOLD = 12
+YEARS_THRESHOLD = 65
+WEEKS_OUT_THRESHOLD = 12
 
 
 def bands(members):
     return members.withColumn(
-        "band", F.when(F.col("age") < JUNIOR_AGE_THRESHOLD, "junior").when(F.col("age") < ADULT_AGE_THRESHOLD, "adult").otherwise("senior")
+        "band", F.when(F.col("age") < 18, "junior").when(F.col("age") < 65, "adult").otherwise("senior")
     )
 
 
 def recent(loans):
     loans = loans.filter(F.col("due_on") >= F.lit(DUE_ON_CUTOFF)).filter(F.col("renewals").between(MIN_RENEWALS, MAX_RENEWALS))
     loans = loans.filter(F.col("days_late") > DAYS_LATE_THRESHOLD)
-    loans = loans.filter(~F.col("branch").isin(EXCLUDED_BRANCH_VALUES))
+    loans = loans.filter(~F.col("branch").isin(EXCLUDED_BRANCHES))
     return loans.filter(F.col("status") == STATUS_OVERDUE), loans.filter(F.col("status") != STATUS_OVERDUE)
 
 
@@ -53,15 +49,20 @@ def suppressed(counts):
 
 
 def flags(members):
-    members = members.withColumn("is_senior", F.col("years") >= SENIOR_YEARS_THRESHOLD)
+    members = members.withColumn("is_senior", F.col("years") >= YEARS_THRESHOLD)
     return members.filter(
-        (F.col("card_type").isin(CARD_TYPE_VALUES))
+        (
+            F.col("card_type").isin(
+                "paper",
+                "plastic", "phone",
+            )
+        )
         & F.col("is_senior")
     )
 
 
 def clean_postcode(area_column):
-    return F.when(F.col(area_column).isin(POSTCODE_AREA_VALUES), F.col(area_column)).otherwise(None)
+    return F.when(F.col(area_column).isin("AB", "DD", "EH"), F.col(area_column)).otherwise(None)
 
 
 def bands(members):
@@ -70,7 +71,7 @@ def bands(members):
 
 
 def named_by_their_condition(loans):
-    recall_condition = F.col("weeks_out") > RECALL_WEEKS_OUT_THRESHOLD
+    recall_condition = F.col("weeks_out") > WEEKS_OUT_THRESHOLD
     return loans.filter(recall_condition).filter(F.col("shelf_id").isin(4, 8, 15))
 
 
@@ -80,15 +81,11 @@ class Cover:
 
 def by_cover(books):
     return books.filter(F.col("cover") == "hardback"), books.filter(F.col("cover") != "hardback")
-# left at 37: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 47: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 48: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 52: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 52: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 68: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 69: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 74: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 82: magic-literal Person(Some("no meaningful name can be derived for it"))
-# left at 82: magic-literal Person(Some("no meaningful name can be derived for it"))
+# left at 33: magic-literal Name(["VALUE_THRESHOLD"], None)
+# left at 43: magic-literal Name(["SEX_VALUE"], None)
+# left at 44: magic-literal Name(["N_THRESHOLD"], None)
+# left at 48: magic-literal Name(["MIN_N"], None)
+# left at 48: magic-literal Name(["MIN_VALUE"], None)
+# left at 65: magic-literal Name(["AREA_VALUES"], None)
+# left at 69: magic-literal Name(["CHILDREN_THRESHOLD"], None)
+# left at 75: magic-literal Name(["SHELF_ID_VALUES"], None)

@@ -8,13 +8,13 @@ from transforms.api import Input, Output, transform_df
 
 
 def annotated(loans: DataFrame, members):
-    non_null_loans = loans.dropna().distinct()
-    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+    loans = loans.dropna().distinct()
+    return loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def proved_by_a_later_use(loans, members):
-    non_null_loans = loans.dropna().distinct()
-    kept = non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+    kept = loans.dropna().distinct()
+    kept = kept.join(members).fillna(0).sample(0.1).limit(5)
     return kept.dropDuplicates()
 
 
@@ -23,8 +23,8 @@ def load_loans():
 
 
 def from_a_helper(members):
-    non_null_loans = load_loans().dropna().distinct()
-    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+    df = load_loans().dropna().distinct()
+    return df.join(members).fillna(0).sample(0.1).limit(5)
 
 
 class Job:
@@ -32,22 +32,22 @@ class Job:
         self.loans = spark.read.parquet("loans")
 
     def run(self, members):
-        non_null_loans = self.loans.dropna().distinct()
-        return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+        df = self.loans.dropna().distinct()
+        return df.join(members).fillna(0).sample(0.1).limit(5)
 
 
 @transform_df(Output("out"), loans=Input("loans"))
 def foundry(loans, members):
-    non_null_loans = loans.dropna().distinct()
-    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+    loans = loans.dropna().distinct()
+    return loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def glue(context: GlueContext, members):
     dynamic = context.create_dynamic_frame.from_catalog("db", "loans")
     dynamic.filter(f).join(a).union(b).repartition(2).coalesce(1).filter(g)
     loans = dynamic.toDF()
-    non_null_loans = loans.dropna().distinct()
-    return non_null_loans.join(members).fillna(0).sample(0.1).limit(5)
+    loans = loans.dropna().distinct()
+    return loans.join(members).fillna(0).sample(0.1).limit(5)
 
 
 def rebound_to_pandas(loans: DataFrame, members):
@@ -70,8 +70,8 @@ def either_library(loans, members):
 
 
 def uses_a_udf_that_is_defined_below(loans):
-    filtered_loans = loans.filter(is_late("due_on")).dropna().distinct()
-    return filtered_loans.join(members).fillna(0).limit(5)
+    loans = loans.filter(is_late("due_on")).dropna().distinct()
+    return loans.join(members).fillna(0).limit(5)
 
 
 @F.udf("boolean")

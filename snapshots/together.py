@@ -13,14 +13,10 @@ def weekly_fines(loans, members):
 
     loans_with_members = overdue_loans.join(members, "member_id", how="inner")
 
-    loans_with_fine = (
+    return (
         loans_with_members
         .withColumn("fine", F.col("days_late") * F.col("daily_rate"))
         .withColumn("week", F.weekofyear("due_on"))
-    )
-
-    return (
-        loans_with_fine
         .groupBy("week")
         .agg(F.sum("fine").alias("total_fine"))
         .orderBy("week")
@@ -34,9 +30,7 @@ def aligned(loans):
 
 def headers(loans, members):
     if members:
-        non_null_loans = loans.dropna().distinct()
-        loans_with_members = non_null_loans.join(members, "id", "left")
-        top = loans_with_members.groupBy("a").count().limit(9)
+        top = loans.dropna().distinct().join(members, "id", "left").groupBy("a").count().limit(9)
     elif loans and members:
         pass
 
@@ -54,6 +48,9 @@ def branch_totals(loans):
     from pyspark.sql import Window
 
     window = Window.partitionBy("branch").orderBy("branch")
-    branch_window = window.rangeBetween(Window.unboundedPreceding, Window.currentRow)
     loans = loans.withColumn("place", F.row_number().over(window))
-    return loans.withColumn("total", F.sum("fee").over(branch_window))
+    return loans.withColumn(
+        "total",
+        F.sum("fee")
+        .over(window.rangeBetween(Window.unboundedPreceding, Window.currentRow)),
+    )

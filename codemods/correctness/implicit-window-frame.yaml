@@ -1,8 +1,11 @@
 summary: An aggregate, `first` or `last` over an ordered window with no frame.
 why: |
-  Ordering a window silently narrows it to the rows up to the current one, so a `sum`, `max` or
-  `last` becomes a running one. The fix states the frame that Spark uses. Check each running
-  `max`, `min` and `last`: was the whole partition meant?
+  Ordering a window silently narrows it to the rows up to the current one, so an aggregate becomes
+  a running one. The fix states the frame that Spark uses.
+
+  For `first`, `last`, `min`, `max` and `count`, the whole partition is as likely to have been meant, and
+  stating the default would make an accident look intended. Unless the column's name says that it runs,
+  the fix gives them the whole partition instead, and is unsafe.
 harm: wrong-results
 safety: safe
 examples:
@@ -11,30 +14,21 @@ examples:
       payments = payments.withColumn("balance", F.sum("amount").over(by_day))
     after: |
       by_day = (
-          Window
-          .partitionBy("account")
+          Window.partitionBy("account")
           .orderBy("day")
           .rangeBetween(Window.unboundedPreceding, Window.currentRow)
       )
       payments = payments.withColumn("balance", F.sum("amount").over(by_day))
-  - about: Aggregates that share a window with a ranking function get one of their own
+  - about: A value that was probably meant for the whole partition
+    unsafe: true
     before: |
-      def standings(games):
-          season = Window.partitionBy("team").orderBy("day")
-          return games.select(
-              F.row_number().over(season).alias("game"),
-              F.sum("goals").over(season).alias("scored"),
-              F.sum("points").over(season).alias("earned"),
-          )
+      by_day = Window.partitionBy("patient").orderBy("day")
+      sex = F.first("sex", ignorenulls=True).over(by_day)
     after: |
-      def standings(games):
-          season = Window.partitionBy("team").orderBy("day")
-          running_season = season.rangeBetween(Window.unboundedPreceding, Window.currentRow)
-          return games.select(
-              F.row_number().over(season).alias("game"),
-              F.sum("goals").over(running_season).alias("scored"),
-              F.sum("points").over(running_season).alias("earned"),
-          )
+      by_day = Window.partitionBy("patient").orderBy("day")
+      sex = F.first("sex", ignorenulls=True).over(
+          by_day.rangeBetween(Window.unboundedPreceding, Window.unboundedFollowing)
+      )
 leaves:
   - because: Ranking functions, `lag` and `lead` take no frame.
     code: |

@@ -3,8 +3,8 @@ why: |
   A long condition hides which rule each clause stands for. Named clauses can be read one at a
   time, and the line that combines them reads as the rule itself.
 
-  A boolean column and one test for a code, such as `grade == 3`, stay as they are. A clause that a
-  nearby variable already holds takes that name.
+  The fix is a default one only for one flat `&` or `|` whose clauses [state their names](output.md#names),
+  each about a column of its own. Any other needs names.
 phase: statements
 safety: safe
 options:
@@ -13,17 +13,16 @@ examples:
   - before: |
       ready = dogs.filter(
           F.col("vaccinated")
-          & (F.col("age_weeks") >= weaned_at)
           & F.col("chip_id").isNotNull()  # required by law
-          & (F.col("temperament") == "calm")
+          & F.col("owner").isNull()
+          & (F.col("status") == "calm")
       )
     after: |
-      age_weeks_meets_minimum = F.col("age_weeks") >= weaned_at
+      is_vaccinated = F.col("vaccinated")
       has_chip_id = F.col("chip_id").isNotNull()  # required by law
-      is_calm = F.col("temperament") == "calm"
-      ready = dogs.filter(
-          F.col("vaccinated") & age_weeks_meets_minimum & has_chip_id & is_calm
-      )
+      lacks_owner = F.col("owner").isNull()
+      is_calm = F.col("status") == "calm"
+      ready = dogs.filter(is_vaccinated & has_chip_id & lacks_owner & is_calm)
 leaves:
   - because: Clauses that have names already do not count.
     code: |

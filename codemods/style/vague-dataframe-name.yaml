@@ -1,12 +1,14 @@
 summary: A DataFrame named `df1`, `tmp` or the like.
 why: |
   A numbered name makes the reader trace the frame back to learn what it holds, and makes it easy
-  to use the wrong one. A rename is safe for a local variable and unsafe at module level.
+  to use the wrong one. The fix always needs a name. A rename is safe for a local variable and unsafe at
+  module level.
 phase: merges
 skip-tests: true
 safety: safe
 examples:
-  - before: |
+  - needs-a-name: true
+    before: |
       def overdue(loans):
           df2 = loans.filter(F.col("status") == "OVERDUE")
           return df2.distinct()

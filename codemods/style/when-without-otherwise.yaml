@@ -2,6 +2,9 @@ summary: A finished `when` chain with no fallback.
 why: |
   Rows that match no branch become null. `otherwise(None)` shows that this was meant, and marks
   the place for a real default.
+
+  A chain that replaces the column that it tests probably was not meant to erase the other rows. There
+  the fix keeps their values instead, and is unsafe.
 skip-tests: true
 safety: safe
 examples:
@@ -9,6 +12,14 @@ examples:
       scores = scores.withColumn("medal", F.when(is_first, "gold"))
     after: |
       scores = scores.withColumn("medal", F.when(is_first, "gold").otherwise(None))
+  - about: A column that would be erased
+    unsafe: true
+    before: |
+      dogs = dogs.withColumn("size", F.when(F.col("size") == "S", "small"))
+    after: |
+      dogs = dogs.withColumn(
+          "size", F.when(F.col("size") == "S", "small").otherwise(F.col("size"))
+      )
 leaves:
   - because: Inside an aggregate or `coalesce`, the null is the point.
     code: |

@@ -5,6 +5,7 @@ use clap::Parser;
 use crate::config::{Options, OutputFormat};
 use crate::engine::Mode;
 use crate::report::Hint;
+use crate::rules::Harm;
 use crate::settings::Version;
 use crate::workspace::ConfigSource;
 
@@ -37,6 +38,9 @@ pub struct Args {
     /// Also apply fixes that rest on an assumption or change results
     #[arg(long, help_heading = "Fixing")]
     pub unsafe_fixes: bool,
+    /// Also apply fixes that need a name, with the name that they suggest
+    #[arg(long, help_heading = "Fixing")]
+    pub suggested_names: bool,
     /// With --write: keep only the fixes under which this shell command passes
     #[arg(long, value_name = "COMMAND", requires = "write", value_parser = command, help_heading = "Fixing")]
     pub verify: Option<String>,
@@ -53,6 +57,12 @@ pub struct Args {
     /// Do not run these
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
     pub ignore: Vec<String>,
+    /// Report these, and do not fix them
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
+    pub unfixable: Vec<String>,
+    /// Exit 1 only for findings of this harm or a worse one
+    #[arg(long, value_name = "HARM", help_heading = "Rules")]
+    pub fail_on: Option<Harm>,
     /// Load your own YAML rules from DIR
     #[arg(long, value_name = "DIR", help_heading = "Rules")]
     pub codemods: Vec<PathBuf>,
@@ -104,6 +114,9 @@ impl Args {
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),
             unsafe_fixes: self.unsafe_fixes,
+            suggested_names: self.suggested_names,
+            unfixable: self.unfixable.clone(),
+            fail_on: self.fail_on,
             spark_version: self.spark_version,
             output_format: self.output_format,
             exclude: self.exclude.clone(),
@@ -134,6 +147,8 @@ impl Args {
             options("select", self.select.iter().flat_map(list).collect()),
             options("extend-select", list(&self.extend_select)),
             options("ignore", list(&self.ignore)),
+            options("unfixable", list(&self.unfixable)),
+            flag("suggested-names", self.suggested_names),
             options("spark-version", self.spark_version.iter().map(Version::to_string).collect()),
             options("since", self.since.iter().cloned().collect()),
             options("exclude", self.exclude.clone()),

@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 use crate::config::{self, Config, OutputFormat};
 use crate::engine::{self, Mode};
 use crate::report::{self, Run, printable};
-use crate::rules::CUSTOM;
+use crate::rules::{CUSTOM, Rule};
 use crate::workspace::{self, Entry, Folders, Request, Revision, Verifier};
 use args::Args;
 pub use memory::Allocator;
@@ -128,10 +128,12 @@ fn process(args: &Args, working: &Path, config: &Config, folders: &mut Folders) 
             .with_context(|| path.display().to_string())?;
         say(&format!("Wrote {}.", path.display()));
     }
-    let has_findings = if mode == Mode::Check {
-        run.diagnostics().next().is_some()
-    } else {
-        args.check && run.changed().next().is_some()
+    let fails = |rule: &Rule| rule.card.harm <= config.options.fail_on.unwrap_or_default();
+    let has_findings = match mode {
+        Mode::Check => run.diagnostics().any(|(_, it)| fails(&it.rule)),
+        _ => {
+            args.check && run.changed().flat_map(|it| &it.outcome.applied).any(|it| fails(&it.rule))
+        }
     };
     let code = if run.failures.is_empty() { u8::from(has_findings) * FINDINGS } else { TROUBLE };
     // The process is about to end, which frees them faster.

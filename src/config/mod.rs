@@ -35,7 +35,8 @@ impl Config {
         let (selected, added) =
             (options.select.as_ref().unwrap_or(&defaults), &options.extend_select);
         let (chosen, ignored) = (names(&[&selected[..], added].concat())?, names(&options.ignore)?);
-        let trusted = names(&options.extend_safe_fixes)?;
+        let (trusted, unfixable) = (names(&options.extend_safe_fixes)?, names(&options.unfixable)?);
+        let asked_for = if options.select.is_some() { chosen.clone() } else { names(added)? };
         // Naming a rule outweighs ignoring its category.
         let is_on = |name: &String| {
             let is_named =
@@ -48,6 +49,8 @@ impl Config {
         let enabled = known.iter().filter(|rule| is_on(&rule.card.name)).map(|rule| Enabled {
             options: options.rules.get(&rule.card.name).cloned().unwrap_or_default(),
             is_trusted: trusted.contains(&rule.card.name),
+            is_quiet: !asked_for.contains(&rule.card.name),
+            is_unfixable: unfixable.contains(&rule.card.name),
             ..Enabled::new(rule)
         });
         let per_file = options.per_file_ignores.iter();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
 
-use crate::rules::Rule;
+use crate::rules::{Harm, Rule};
 use crate::settings::Version;
 
 #[derive(Clone, Default, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Options {
     pub extend_select: Vec<String>,
     pub ignore: Vec<String>,
     pub unsafe_fixes: bool,
+    pub suggested_names: bool,
+    pub unfixable: Vec<String>,
+    pub fail_on: Option<Harm>,
     pub extend_safe_fixes: Vec<String>,
     pub spark_version: Option<Version>,
     pub line_length: Option<std::num::NonZeroU16>,
@@ -69,13 +72,22 @@ impl Options {
 
     /// The rules and categories that it selects or ignores.
     pub fn selectors(&self) -> impl Iterator<Item = &String> {
-        self.select.iter().flatten().chain(&self.extend_select).chain(&self.ignore)
+        self.select
+            .iter()
+            .flatten()
+            .chain(&self.extend_select)
+            .chain(&self.ignore)
+            .chain(&self.unfixable)
     }
 
     /// Without the selectors that stand for none of these rules.
     pub fn only_of(&self, known: &[Arc<Rule>]) -> Self {
         let mut own = self.clone();
-        for list in own.select.iter_mut().chain([&mut own.extend_select, &mut own.ignore]) {
+        for list in own.select.iter_mut().chain([
+            &mut own.extend_select,
+            &mut own.ignore,
+            &mut own.unfixable,
+        ]) {
             list.retain(|it| super::expand(known, std::slice::from_ref(it)).is_ok());
         }
         own
@@ -93,6 +105,9 @@ impl Options {
         self.exclude.extend_from_slice(&by.exclude);
         self.codemods.extend_from_slice(&by.codemods);
         self.unsafe_fixes |= by.unsafe_fixes;
+        self.suggested_names |= by.suggested_names;
+        self.unfixable.extend_from_slice(&by.unfixable);
+        self.fail_on = by.fail_on.or(self.fail_on);
         self.force_exclude |= by.force_exclude;
         self.spark_version = by.spark_version.or(self.spark_version);
         self.output_format = by.output_format.or(self.output_format);

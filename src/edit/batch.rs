@@ -87,10 +87,27 @@ impl Moves {
             };
         let before =
             |(from, _): &(TextRange, _)| from.end() <= old.start() && from.start() < old.start();
-        let start = shift(self.0.partition_point(before), old.start());
+        let count = self.0.partition_point(before);
+        let around = self.0.get(count).filter(|(from, _)| from.start() < old.start());
+        let start = around.map_or_else(|| shift(count, old.start()), |(_, to)| to.start());
         let within =
             |(from, _): &(TextRange, _)| from.start() < old.end() || from.end() == old.end();
         TextRange::new(start, shift(self.0.partition_point(within), old.end()).max(start))
+    }
+
+    /// Where each edit's text stands.
+    pub fn written(&self) -> impl Iterator<Item = TextRange> {
+        self.0.iter().map(|(_, to)| *to)
+    }
+
+    /// The old text that a new range is, or replaced.
+    pub fn origin(&self, new: TextRange) -> TextRange {
+        let start = self.backward(new.start());
+        let end = match self.0[..self.0.partition_point(|(_, to)| to.start() < new.end())].last() {
+            Some((from, to)) => from.end() + new.end().checked_sub(to.end()).unwrap_or_default(),
+            None => new.end(),
+        };
+        TextRange::new(start, end.max(start))
     }
 
     /// The range of the text that replaced exactly `old`.

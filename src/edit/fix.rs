@@ -44,6 +44,8 @@ pub struct Fix {
     /// What it assumes or changes. A fix with none is safe.
     pub risks: Vec<String>,
     pub claims: Vec<Claim>,
+    /// Those of its new names that a person must accept or replace.
+    pub suggestions: Vec<String>,
     /// The first Spark that has every API that it writes.
     pub needs: Version,
     /// Deleting a comment is its purpose.

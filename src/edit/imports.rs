@@ -90,7 +90,9 @@ impl<'a> Editor<'a> {
         if is_only || is_simple && self.own_line(stmt).is_err() {
             return None;
         }
-        if let Some(comment) = self.tree.trailing_comment(stmt.end()) {
+        if let Some(comment) =
+            self.tree.trailing_comment(stmt.end()).filter(|it| !self.tree.excuses_import(*it))
+        {
             return Some(Edit::delete(TextRange::new(stmt.start(), comment.start())));
         }
         let lines = self.lines_to_delete(stmt.range());

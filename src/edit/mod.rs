@@ -4,23 +4,27 @@ mod batch;
 mod calls;
 mod draft;
 mod fix;
+mod formatting;
 mod hoist;
 mod imports;
 mod lines;
 mod names;
 mod prologue;
 mod qualify;
+mod sorting;
 mod spelling;
 
 use std::cell::{OnceCell, RefCell};
 
 use ruff_python_ast::{Expr, OperatorPrecedence};
+use ruff_python_trivia::leading_indentation;
 use ruff_text_size::{Ranged, TextRange};
 
 pub use batch::{Batch, Moves};
 pub use calls::needed_binding;
 pub use draft::Draft;
 pub use fix::{Attempt, Declined, Edit, Fix, require};
+pub use formatting::reformatted;
 pub use names::Sharing;
 pub use qualify::Imports;
 
@@ -40,12 +44,13 @@ pub struct Editor<'a> {
     taken: OnceCell<names::Taken<'a>>,
     mentions: OnceCell<names::Mentions<'a>>,
     claims: RefCell<names::Claims>,
+    formatter_width: OnceCell<Option<usize>>,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(sema: &'a Semantics<'a>, plan: &'a Plan<'a>, around: Surroundings<'a>) -> Self {
-        let (taken, mentions, claims) = Default::default();
-        Self { tree: sema.tree, sema, plan, around, taken, mentions, claims }
+        let (taken, mentions, claims, formatter_width) = Default::default();
+        Self { tree: sema.tree, sema, plan, around, taken, mentions, claims, formatter_width }
     }
 
     pub fn line_length(&self) -> usize {
@@ -57,15 +62,41 @@ impl<'a> Editor<'a> {
         Layout {
             unit: &self.tree.style().indent,
             width: self.line_length(),
+            keeps_first_call: self.tree.style().keeps_first_call,
+            origin: "",
             can_bracket_with: settings.python_floor() >= Version(3, 9),
             is_module: Box::new(move |name| sema.is_module(name)),
         }
     }
 
+    /// For a pass after the first, whose text is not yet formatted again.
+    pub fn formatted_to(self, width: Option<usize>) -> Self {
+        Self { formatter_width: width.into(), ..self }
+    }
+
     /// What an edit writes, with its draft laid out.
     pub fn text_of(&self, edit: &Edit) -> String {
         match &edit.draft_at {
-            Some(indentation) => self.layout().statements(&edit.text, indentation),
+            Some(indentation) => {
+                let taken = if edit.range.is_empty() {
+                    self.tree.logical_line(edit.range.start())
+                } else {
+                    edit.range
+                };
+                let origin = self.tree.source(self.tree.full_lines(taken));
+                let layout = self.layout();
+                // The statement's own indentation outranks the file's.
+                let second = origin
+                    .lines()
+                    .nth(1)
+                    .map(leading_indentation)
+                    .and_then(|it| it.strip_prefix(indentation));
+                let unit = second.filter(|it| {
+                    matches!(*it, "  " | "    ") && !edit.text.contains('\t') && layout.unit != "\t"
+                });
+                Layout { origin, unit: unit.unwrap_or(layout.unit), ..layout }
+                    .statements(&edit.text, indentation)
+            }
             None => edit.text.clone(),
         }
     }

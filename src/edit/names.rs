@@ -116,14 +116,6 @@ impl<'a> Editor<'a> {
             || self.claims.borrow().contains_key(name)
     }
 
-    /// Whether a variable is set once, and no other scope or magic can change or delete it.
-    pub fn keeps_its_value(&self, symbol: &Symbol<'a>) -> bool {
-        symbol.bindings.len() == 1
-            && !self.mentions().elsewhere.contains(symbol.name)
-            && !self.sema.is_in_magic(symbol.name)
-            && !self.sema.neighbours.mentions(symbol.name)
-    }
-
     fn mentions(&self) -> &Mentions<'a> {
         self.mentions.get_or_init(|| {
             let tree = self.tree;
@@ -153,7 +145,7 @@ impl<'a> Editor<'a> {
 
 impl<'a> Draft<'a> {
     /// Whether a new variable of `scope` could have `name` without hiding or being hidden.
-    pub fn is_free(&self, name: &str, scope: ScopeId, sharing: Sharing) -> bool {
+    fn is_free(&self, name: &str, scope: ScopeId, sharing: Sharing) -> bool {
         let (editor, sema) = (self.editor, self.editor.sema);
         let name = &*editor.kept_private(name, scope);
         let is_within =
@@ -182,18 +174,8 @@ impl<'a> Draft<'a> {
             && (scope != MODULE || !is_shared())
     }
 
-    /// Whether an accepted fix of this pass has given `name` this meaning.
-    pub fn is_claimed_for(&self, name: &str, scope: ScopeId, meaning: Sharing) -> bool {
-        let claims = self.editor.claims.borrow();
-        claims
-            .get(&*self.editor.kept_private(name, scope))
-            .and_then(|owners| owners.get(&scope))
-            .is_some_and(|holders| holders.contains(&meaning))
-    }
-
     /// Takes a name that is free, and says how to spell it.
-    #[must_use]
-    pub fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) -> String {
+    fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) -> String {
         let name = self.editor.kept_private(name, scope).into_owned();
         self.fix.claims.push(Claim { name: name.clone(), scope, sharing });
         name
@@ -210,7 +192,18 @@ impl<'a> Draft<'a> {
         Some(self.claim(&name, scope, sharing))
     }
 
-    pub fn rename(&mut self, symbol: &Symbol<'a>, name: String) -> Attempt {
+    /// Takes a name that the code does not state, so that the fix waits for a person.
+    pub fn suggest(&mut self, name: String, scope: ScopeId, sharing: Sharing) -> Attempt<String> {
+        let numbered = (2..100).map(|number| format!("{name}_{number}"));
+        let name = self
+            .fresh(std::iter::once(name.clone()).chain(numbered), scope, sharing)
+            .ok_or("no name is free for it")?;
+        self.fix.suggestions.push(name.clone());
+        Ok(name)
+    }
+
+    /// Gives a variable a name that has been claimed.
+    pub fn rename(&mut self, symbol: &Symbol<'a>, name: &str) -> Attempt {
         let Editor { tree, sema, .. } = self.editor;
         let targets = sema
             .scopes
@@ -221,15 +214,13 @@ impl<'a> Draft<'a> {
         let Mentions { elsewhere, in_comments } = self.editor.mentions();
         require(!elsewhere.contains(symbol.name), "other code may refer to it by name")?;
         require(!in_comments.contains(symbol.name), "a comment mentions it")?;
-        let name = self
-            .fresh([name], symbol.scope, Sharing::default())
-            .ok_or("no meaningful name can be derived for it")?;
+
         for mention in targets
             .into_iter()
             .chain(symbol.reads.iter().copied())
             .unique_by(|mention| id(*mention))
         {
-            self.replace(mention, &name);
+            self.replace(mention, name);
         }
         self.risk_unless(
             symbol.scope != MODULE,

@@ -2,6 +2,7 @@
 
 use ruff_python_ast::Stmt;
 use ruff_python_ast::helpers::is_docstring_stmt;
+use ruff_python_stdlib::sys::is_known_standard_library;
 use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextSize};
 
@@ -11,7 +12,7 @@ use super::{Draft, Edit};
 use crate::syntax::suites;
 
 // The order of what is inserted at one point.
-const GAP_BELOW_DOCSTRING: u8 = 0;
+const GAP_ABOVE_IMPORT: u8 = 0;
 pub(super) const IMPORT: u8 = 1;
 const GAP_ABOVE: u8 = 2;
 const CONSTANT: u8 = 3;
@@ -104,8 +105,15 @@ impl<'a> Editor<'a> {
     ) -> Vec<Edit> {
         let (at, margin) = (self.line_after(above, offset), self.margin_at(offset));
         let mut edits = vec![Edit::insert(at, format!("{margin}{statement}\n")).shared(IMPORT)];
-        if margin.is_empty() && above.is_some_and(is_docstring_stmt) {
-            edits.push(Edit::insert(at, "\n").shared(GAP_BELOW_DOCSTRING));
+        // A library's imports are a section of their own.
+        let is_standard = |stmt: &Stmt| {
+            let package = crate::source::words(self.tree.source(stmt)).nth(1).unwrap_or_default();
+            !super::imports::aliases(stmt).is_empty()
+                && is_known_standard_library(12, package)
+                && statement.contains("pyspark")
+        };
+        if margin.is_empty() && above.is_some_and(|it| is_docstring_stmt(it) || is_standard(it)) {
+            edits.push(Edit::insert(at, "\n").shared(GAP_ABOVE_IMPORT));
         }
         // Its blank line also parts it from a constant that goes in at the same point.
         if is_last {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{Expr, Stmt};
-
+use ruff_python_stdlib::builtins::is_python_builtin;
 use ruff_text_size::Ranged;
 
 use super::Editor;
@@ -59,11 +59,20 @@ impl<'a> Imports<'a> {
         self.editor.sema.scopes.bindings_of(symbol).map(|it| self.editor.tree.statement(it.node))
     }
 
-    /// `wanted`, or else the commonest alias in the file, or else the usual one.
+    /// `wanted`, or else the commonest alias in the file, or else the project's.
     pub fn alias(&self, wanted: Option<String>) -> String {
-        let usual = if self.module == Kind::Functions { "F" } else { "T" };
-        wanted
-            .unwrap_or_else(|| self.aliases.first().map_or(usual, |symbol| symbol.name).to_string())
+        // Every call would grow by the length of `functions.`.
+        let own = self
+            .aliases
+            .first()
+            .map(|it| it.name)
+            .filter(|it| it.len() < 6 || self.bare.is_empty() && self.stars.is_empty());
+        let usual = || match self.module {
+            _ if self.bare.is_empty() && self.stars.is_empty() => "",
+            Kind::Functions => self.editor.new_alias(),
+            _ => "T",
+        };
+        wanted.unwrap_or_else(|| own.unwrap_or_else(usual).to_string())
     }
 
     /// The imports that must change for `alias` to be the only spelling, in order.
@@ -94,6 +103,19 @@ impl<'a> Imports<'a> {
         let aliased = others.flat_map(|symbol| symbol.reads.iter().map(|it| (*it, String::new())));
         let starred = self.star_uses().map(|read| (read, format!(".{}", last_word(read))));
         let uses = starred.chain(bare).chain(aliased).collect_vec();
+        // Spark's `sum` takes no generator, so Python's was meant, and `F.sum` would hide that.
+        let takes_generator = |read: &Expr| {
+            self.editor.tree.call_of(read).is_some_and(|it| {
+                it.arguments
+                    .args
+                    .first()
+                    .is_some_and(|it| it.is_generator_expr() || it.is_list_comp_expr())
+            }) && is_python_builtin(last_word(read), 14, false)
+        };
+        if let Some((read, _)) = uses.iter().find(|(read, _)| takes_generator(read)) {
+            let (name, place) = (last_word(read), self.editor.tree.program.place_of(read.start()));
+            return Err(format!("the import hides Python's `{name}`, which {place} seems to mean; call `builtins.{name}` there first").into());
+        }
         fix.extend(
             uses.iter().map(|(read, member)| Edit::replace(*read, format!("{alias}{member}"))),
         );
@@ -150,14 +172,34 @@ impl<'a> Imports<'a> {
                 .iter()
                 .any(|it| !goes(it.asname.as_ref().unwrap_or(&it.name)));
             let dropped = cx.drop_aliases(stmt, goes);
+            let is_bare = cx.tree.comments_in(cx.tree.full_lines(stmt.range())).is_empty();
+            let sorted = cx.sorted_import(stmt, &import).filter(|_| is_needed && is_bare);
+            let is_in_place = |edit: &Edit| {
+                cx.tree.full_lines(stmt.range()).contains_inclusive(edit.range.start())
+            };
             if stays {
                 require(!dropped.is_empty(), "comments describe the imported names")?;
                 fix.extend(dropped);
                 fix.extend(
-                    is_needed.then(|| cx.assign_above(stmt.range(), &format!("{import}\n"))),
+                    sorted
+                        .or(is_needed
+                            .then(|| cx.assign_above(stmt.range(), &format!("{import}\n")))),
                 );
+            } else if let Some(sorted) = sorted.filter(|it| !is_in_place(it)) {
+                fix.extend([
+                    sorted,
+                    Edit::delete(
+                        cx.tree
+                            .full_lines(stmt.range())
+                            .intersect(cell(stmt))
+                            .unwrap_or(stmt.range()),
+                    ),
+                ]);
             } else if is_needed || dropped.is_empty() {
-                fix.add(cx.redraft(stmt.range(), cx.loose_comments(stmt.range(), &[]) + &import));
+                let waiver =
+                    cx.tree.trailing_comment(stmt.end()).filter(|it| cx.tree.excuses_import(*it));
+                let old = waiver.map_or(stmt.range(), |it| stmt.range().cover(it));
+                fix.add(cx.redraft(old, cx.loose_comments(stmt.range(), &[]) + &import));
             } else {
                 require(
                     cx.tree.comments_in(stmt.range()).is_empty(),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{Expr, NodeKind, OperatorPrecedence, Stmt};
+use ruff_python_stdlib::sys::is_known_standard_library;
 use ruff_text_size::Ranged;
 
 use super::Editor;
@@ -32,10 +33,11 @@ impl<'a> Draft<'a> {
         if let Some(alias) = self.editor.alias_at(kind, place) {
             return Ok(alias.to_string());
         }
+        let alias = self.editor.new_alias();
         let (name, member) = match kind {
-            Kind::Functions => ("F", "functions as F"),
-            Kind::Types => ("T", "types as T"),
-            _ => ("Window", "Window"),
+            Kind::Functions => (alias, format!("functions as {alias}")),
+            Kind::Types => ("T", "types as T".into()),
+            _ => ("Window", "Window".into()),
         };
         self.extend(self.editor.import(
             &format!("from pyspark.sql import {member}"),
@@ -61,6 +63,12 @@ impl<'a> Draft<'a> {
 }
 
 impl<'a> Editor<'a> {
+    /// The name for the functions module in a file that has none: the project's own, if it is free here.
+    pub(super) fn new_alias(&self) -> &'a str {
+        let usual = self.around.project.usual_alias();
+        usual.filter(|it| !self.is_used_otherwise(it, spark::FUNCTIONS_MODULE)).unwrap_or("F")
+    }
+
     /// Whether a function is imported by its own name or by a star.
     fn is_bare_at(&self, function: &Function, place: &Expr) -> bool {
         let (scopes, name) = (&self.sema.scopes, function.name);
@@ -154,7 +162,8 @@ impl<'a> Editor<'a> {
         let has_pyspark = |stmt: &&Stmt| {
             self.tree.subtree(id(*stmt)).filter_map(Node::stmt).any(|it| is_pyspark(&it))
         };
-        let above = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it)).or(prologue.last());
+        let sibling = prologue.iter().rfind(|it| is_for_spark && has_pyspark(it));
+        let above = sibling.or(prologue.last());
         // pyspark may be importable only after some set-up, or only inside a function.
         let is_late = is_for_spark && !prologue.iter().any(|it| is_pyspark(&it));
         let kinds = [NodeKind::StmtImport, NodeKind::StmtImportFrom, NodeKind::StmtExpr];
@@ -171,6 +180,11 @@ impl<'a> Editor<'a> {
                 .ok_or("pyspark is not imported where its import would go")?;
             let line = format!("\n{}{statement}", self.tree.indentation(anchor.start()));
             return Ok(vec![Edit::insert(self.own_line(anchor)?.end(), line).shared(IMPORT)]);
+        }
+        let near =
+            sibling.or_else(|| prologue.iter().rfind(|it| is_for_spark && self.is_third_party(it)));
+        if let Some(edit) = near.and_then(|it| self.sorted_import(it, statement)) {
+            return Ok(vec![edit]);
         }
         let is_last = above.map(Ranged::range) == prologue.last().map(Ranged::range);
         Ok(self.import_below(above, statement, first, is_last))
@@ -192,6 +206,18 @@ impl<'a> Editor<'a> {
         import.end() <= place.start()
             && self.sema.shares_block(import, place)
             && self.sema.namespace(import.start()) == self.sema.namespace(place.start())
+    }
+
+    fn is_third_party(&self, import: &Stmt) -> bool {
+        let path = match import {
+            Stmt::Import(it) => it.names[0].name.to_string(),
+            Stmt::ImportFrom(it) if let (0, Some(module)) = (it.level, &it.module) => {
+                format!("{module}.{}", it.names[0].name)
+            }
+            _ => return false,
+        };
+        let package = path.split('.').next().unwrap_or_default();
+        !is_known_standard_library(12, package) && !self.sema.neighbours.is_in_project(&path)
     }
 
     /// Whether the statement is `findspark.init()`, before which pyspark cannot be imported.

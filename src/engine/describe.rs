@@ -72,32 +72,44 @@ impl Pass<'_> {
         let locate = program.locator();
         let traced =
             |offset| history.iter().rev().fold(offset, |offset, moves| moves.backward(offset));
-        let diagnostics = self.findings().map(|found @ Found { rule, finding, .. }| {
-            let attempt = self.fix_of(found);
-            let fix = attempt.and_then(|it| it.as_ref().ok());
-            let start = traced(finding.range.start());
-            Diagnostic {
-                rule: Arc::clone(&rule.rule),
-                start: locate(start),
-                end: locate(traced(finding.range.end())),
-                message: finding.message.clone(),
-                remedy: match attempt {
-                    Some(Ok(fix)) => {
-                        fix.risk().filter(|_| !rule.is_trusted).map_or(Remedy::Safe, Remedy::Unsafe)
-                    }
-                    Some(Err(reason)) => Remedy::Person(Some(reason.to_string())),
-                    None => Remedy::Person(None),
-                },
-                relies_on_target: fix.is_some_and(Fix::relies_on_target),
-                fingerprint: self.fingerprint(finding.range),
-                frame: self.task.excerpts.then(|| {
-                    (
-                        " ".repeat(program.cell_at(start).margin) + program.text.line_str(start),
-                        fix.map(|it| self.excerpt(it)),
-                    )
-                }),
-            }
-        });
+        let diagnostics = self.findings().filter(|it| self.is_shown(it)).map(
+            |found @ Found { rule, finding, .. }| {
+                let attempt = self.fix_of(found);
+                let fix = attempt.and_then(|it| it.as_ref().ok());
+                let start = traced(finding.range.start());
+                Diagnostic {
+                    rule: Arc::clone(&rule.rule),
+                    start: locate(start),
+                    end: locate(traced(finding.range.end())),
+                    message: finding.message.clone(),
+                    remedy: match attempt {
+                        Some(Ok(fix))
+                            if !fix.suggestions.is_empty() && !self.task.suggested_names =>
+                        {
+                            Remedy::Name(
+                                fix.suggestions.iter().unique().cloned().collect(),
+                                fix.risk(),
+                            )
+                        }
+                        Some(Ok(fix)) => fix
+                            .risk()
+                            .filter(|_| !rule.is_trusted)
+                            .map_or(Remedy::Safe, Remedy::Unsafe),
+                        Some(Err(reason)) => Remedy::Person(Some(reason.to_string())),
+                        None => Remedy::Person(None),
+                    },
+                    relies_on_target: fix.is_some_and(Fix::relies_on_target),
+                    fingerprint: self.fingerprint(finding.range),
+                    frame: self.task.excerpts.then(|| {
+                        (
+                            " ".repeat(program.cell_at(start).margin)
+                                + program.text.line_str(start),
+                            fix.map(|it| self.excerpt(it)),
+                        )
+                    }),
+                }
+            },
+        );
         diagnostics
             .sorted_by(|a, b| (a.start, &a.rule.card.name).cmp(&(b.start, &b.rule.card.name)))
             .collect()

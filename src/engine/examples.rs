@@ -22,7 +22,7 @@ pub fn failed_examples(rule: &Arc<Rule>) -> Vec<String> {
             miss.path.as_deref(),
             None,
             Mode::Check,
-            false,
+            [false; 2],
         ) {
             Ok(outcome) => outcome
                 .diagnostics
@@ -37,21 +37,23 @@ pub fn failed_examples(rule: &Arc<Rule>) -> Vec<String> {
 
 fn check(rule: &Arc<Rule>, example: &Example) -> Result<()> {
     let enabled = Enabled { options: example.options.clone(), ..Enabled::new(rule) };
-    let run = |code, mode, is_unsafe| {
-        outcome(&enabled, code, example.path.as_deref(), example.spark_version, mode, is_unsafe)
+    let run = |code, mode, leave| {
+        outcome(&enabled, code, example.path.as_deref(), example.spark_version, mode, leave)
     };
     ensure!(
-        !run(&example.before, Mode::Check, false)?.diagnostics.is_empty(),
+        !run(&example.before, Mode::Check, [false; 2])?.diagnostics.is_empty(),
         "it is not reported"
     );
-    let fixed = run(&example.before, Mode::Apply, true)?.fixed;
+    let fixed = run(&example.before, Mode::Apply, [true; 2])?.fixed;
     ensure!(fixed == example.after, "it becomes\n{}", fixed.as_ref().unwrap_or(&example.before));
-    let is_unsafe = run(&example.before, Mode::Apply, false)?.fixed != fixed;
+    let is_unsafe = run(&example.before, Mode::Apply, [false, true])?.fixed != fixed;
     ensure!(
         is_unsafe == example.is_unsafe,
         "its fix is {}",
         if is_unsafe { "unsafe; add `unsafe: true`" } else { "safe" }
     );
+    let needs_a_name = run(&example.before, Mode::Apply, [true, false])?.fixed != fixed;
+    ensure!(needs_a_name == example.needs_a_name, "`needs-a-name` should be {needs_a_name}");
     Ok(())
 }
 
@@ -61,12 +63,18 @@ fn outcome(
     path: Option<&str>,
     version: Option<Version>,
     mode: Mode,
-    unsafe_fixes: bool,
+    [unsafe_fixes, suggested_names]: [bool; 2],
 ) -> Result<Outcome> {
     let mut settings = Settings::default();
     let oldest = rule.rule.oldest_spark();
     settings.target.version = version.unwrap_or(settings.target.version.max(oldest));
     let alone = View::default();
     let around = Surroundings::new(&settings, &alone, Path::new(path.unwrap_or("job.py")));
-    run(code, Task::new(around, std::slice::from_ref(rule), mode, unsafe_fixes))
+    run(
+        code,
+        Task {
+            suggested_names,
+            ..Task::new(around, std::slice::from_ref(rule), mode, unsafe_fixes)
+        },
+    )
 }

@@ -78,7 +78,7 @@ pub fn fits_encoding(tree: &Tree, fix: &Fix) -> Attempt {
 /// Catches most losses of a comment before a pass is spent on them. A pragma must also stay on code.
 pub fn keeps_comments(tree: &Tree, fix: &Fix) -> Attempt<()> {
     let replaced = fix.edits.iter().flat_map(|it| tree.comments_in(it.range));
-    for comment in replaced.filter(|_| !fix.deletes_comment) {
+    for comment in replaced.filter(|it| !fix.deletes_comment && !tree.excuses_import(**it)) {
         let text = tree.source(comment).trim_end();
         let mut lines = fix.edits.iter().flat_map(|it| it.text.lines());
         let line = lines.find(|it| it.contains(text));
@@ -94,7 +94,12 @@ pub fn keeps_code_covered(editor: &Editor, fix: &Fix) -> Attempt {
     let (tree, text) = (editor.tree, editor.tree.text);
     for edit in fix.edits.iter().filter(|it| it.draft_at.is_some() && !it.range.is_empty()) {
         let lines = text.lines_range(edit.range);
-        for comment in tree.comments_in(lines).iter().map(|it| tree.source(it).trim_end()) {
+        for comment in tree
+            .comments_in(lines)
+            .iter()
+            .filter(|it| !tree.excuses_import(**it))
+            .map(|it| tree.source(it).trim_end())
+        {
             // A line that is laid out anew is no longer too long.
             if !comment.contains("noqa") || comment.ends_with("noqa: E501") {
                 continue;
@@ -115,7 +120,10 @@ pub fn keeps_code_covered(editor: &Editor, fix: &Fix) -> Attempt {
 }
 
 fn checksum(tree: &Tree, comments: &[TextRange]) -> u64 {
-    let hashes = comments.iter().map(|it| FxBuildHasher.hash_one(tree.source(it).trim_end()));
+    let hashes = comments
+        .iter()
+        .filter(|it| !tree.excuses_import(**it))
+        .map(|it| FxBuildHasher.hash_one(tree.source(it).trim_end()));
     hashes.fold(0, u64::wrapping_add)
 }
 

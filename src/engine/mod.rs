@@ -3,16 +3,19 @@
 mod changes;
 mod describe;
 mod examples;
+
 mod guarantees;
 mod outcome;
 mod pass;
 mod proving;
 mod schemas;
+mod stories;
 mod suppression;
 mod tidy;
 mod verdicts;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
@@ -24,9 +27,10 @@ pub use examples::failed_examples;
 pub use outcome::{Applied, Diagnostic, Excerpt, Measures, Outcome, Remedy, Roles};
 pub use proving::compare;
 pub use schemas::inferred_schemas;
+pub use stories::Story;
 
 use crate::config;
-use crate::edit::{Editor, Moves};
+use crate::edit::{Editor, Moves, reformatted};
 use crate::plan::Plan;
 use crate::project::Surroundings;
 use crate::python::Semantics;
@@ -59,6 +63,8 @@ pub struct Task<'a> {
     pub rules: &'a [Enabled],
     pub mode: Mode,
     pub unsafe_fixes: bool,
+    /// Apply the fixes that need a name, with the one that they suggest.
+    pub suggested_names: bool,
     /// Keep the code before and after each fix, and measure the file.
     pub excerpts: bool,
     /// Rules whose fixes are known to fail the user's tests in this file.
@@ -74,7 +80,16 @@ impl<'a> Task<'a> {
         mode: Mode,
         unsafe_fixes: bool,
     ) -> Self {
-        Self { around, rules, mode, unsafe_fixes, excerpts: false, withheld: &[], baseline: None }
+        Self {
+            around,
+            rules,
+            mode,
+            unsafe_fixes,
+            suggested_names: false,
+            excerpts: false,
+            withheld: &[],
+            baseline: None,
+        }
     }
 }
 
@@ -137,7 +152,7 @@ fn settle<'p>(
     let mut program = Cow::Borrowed(original);
     let mut history: Vec<Moves> = Vec::new();
     let (mut promise, mut tidied) = (None::<guarantees::Promise>, 0);
-    let mut used_imports = FxHashSet::default();
+    let (mut used_imports, mut formatted_to) = (FxHashSet::default(), None);
     for _ in 0..MAX_PASSES {
         let step = {
             let tree = Tree::new(&program, &parsed)?;
@@ -147,18 +162,33 @@ fn settle<'p>(
             let sema = Semantics::new(&tree, task.around.project);
             let plan = Plan::new(&sema, task.around.project);
             let editor = Editor::new(&sema, &plan, task.around);
+            let editor =
+                if history.is_empty() { editor } else { editor.formatted_to(formatted_to) };
             let pass = Pass::new(&editor, &parsed, task);
             if task.excerpts {
-                outcome.after = Measures::of(&plan, pass.findings().count());
+                outcome.after = Measures::of(&plan);
             }
             if history.is_empty() {
                 outcome.before = outcome.after;
                 outcome.suppressed = suppression::named_in(&tree);
-                outcome.roles = if task.excerpts { Roles::of(&plan) } else { Roles::default() };
+                if task.excerpts {
+                    outcome.roles = Roles::of(&plan);
+                    outcome.found = pass
+                        .findings()
+                        .filter(|it| !it.is_quiet())
+                        .map(|it| Arc::clone(&it.rule.rule))
+                        .collect();
+                }
             }
-            let mut step =
-                if task.mode == Mode::Check { None } else { pass.fix(one_by_one, outcome) };
+            let mut step = if task.mode == Mode::Check {
+                None
+            } else {
+                pass.fix(history.len(), one_by_one, outcome)
+            };
             if step.is_some() {
+                if history.is_empty() {
+                    formatted_to = editor.formatter_width();
+                }
                 used_imports.extend(editor.used_imports());
             } else if !history.is_empty() {
                 step = pass.clean_up(
@@ -168,12 +198,12 @@ fn settle<'p>(
                 );
             }
             if step.is_none() && !history.is_empty() && tidied < TIDY_ROUNDS {
-                tidied += 1;
-                step = pass.clean_up(
-                    tidy::repairs(&editor, original, &history),
-                    Phase::Layout,
-                    one_by_one,
-                );
+                let repairs;
+                (repairs, tidied) = match formatted_to {
+                    Some(width) => (reformatted(&editor, &history, width), TIDY_ROUNDS),
+                    None => (tidy::repairs(&editor, original, &history), tidied + 1),
+                };
+                step = pass.clean_up(repairs, Phase::Layout, one_by_one);
             }
             if step.is_none() {
                 let (placed_in, history) = if task.mode == Mode::Preview {
@@ -185,7 +215,25 @@ fn settle<'p>(
             }
             step
         };
-        let Some(Step { next, moves, promise: made }) = step else { return Ok(Some(program)) };
+        let Some(Step { next, moves, promise: made }) = step else {
+            if task.excerpts && !history.is_empty() {
+                let parsed = original.parse(task.around.settings);
+                let traces = outcome.applied.iter().flat_map(|it| &it.trace);
+                let stories = stories::told(
+                    traces,
+                    &Tree::new(original, &parsed)?,
+                    &program,
+                    &history,
+                    task.mode,
+                );
+                outcome
+                    .applied
+                    .iter_mut()
+                    .zip(stories)
+                    .for_each(|(it, story)| it.story = Some(story));
+            }
+            return Ok(Some(program));
+        };
         if next.text.len() > MAX_GROWTH * original.text.len().max(1000) {
             break;
         }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::stories::{Story, Trace};
 use crate::plan::Plan;
 use crate::rules::Rule;
 use crate::settings::Target;
@@ -21,6 +22,8 @@ pub struct Outcome {
     pub target: Target,
     /// The names that suppression comments give, with their lines.
     pub suppressed: Vec<(usize, String)>,
+    /// The rule of each finding in the text as it was. Kept only on request.
+    pub found: Vec<Arc<Rule>>,
     pub before: Measures,
     pub after: Measures,
     pub roles: Roles,
@@ -64,6 +67,8 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remedy {
     Safe,
+    /// The names that the fix suggests, and what it assumes, if anything.
+    Name(Vec<String>, Option<String>),
     /// What the fix assumes or changes.
     Unsafe(String),
     /// Why the rule did not rewrite it, unless the rule never does.
@@ -74,7 +79,9 @@ pub struct Applied {
     pub rule: Arc<Rule>,
     pub risk: Option<String>,
     pub relies_on_target: bool,
-    pub excerpt: Option<Excerpt>,
+    /// Kept only on request.
+    pub story: Option<Story>,
+    pub(super) trace: Option<Trace>,
 }
 
 /// The lines that one fix touches.
@@ -85,16 +92,14 @@ pub struct Excerpt {
 
 #[derive(Clone, Copy, Default)]
 pub struct Measures {
-    pub findings: usize,
     pub longest_chain: usize,
     pub with_column_calls: usize,
     pub continuations: usize,
 }
 
 impl Measures {
-    pub(super) fn of(plan: &Plan, findings: usize) -> Self {
+    pub(super) fn of(plan: &Plan) -> Self {
         Self {
-            findings,
             longest_chain: plan.chains().iter().map(|it| it.steps.len()).max().unwrap_or(0),
             with_column_calls: plan.calls_to(frame::WITH_COLUMN).count(),
             continuations: if plan.uses_spark() { plan.tree.continuations().count() } else { 0 },
@@ -103,7 +108,6 @@ impl Measures {
 
     pub fn combined(self, other: Self) -> Self {
         Self {
-            findings: self.findings + other.findings,
             longest_chain: self.longest_chain.max(other.longest_chain),
             with_column_calls: self.with_column_calls + other.with_column_calls,
             continuations: self.continuations + other.continuations,

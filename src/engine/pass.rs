@@ -11,12 +11,13 @@ use super::changes::Changes;
 use super::guarantees::{
     Promise, fits_encoding, keeps_code_covered, keeps_comments, leaves_strings_whole,
 };
+use super::stories::Trace;
 use super::suppression::Suppressions;
 use super::verdicts::Verdicts;
 use super::{Applied, Outcome, Task};
 use crate::edit::{Attempt, Batch, Edit, Editor, Fix, Moves, require};
 
-use crate::rules::{Enabled, Finding, Phase, Tier};
+use crate::rules::{Enabled, Finding, Phase, Tier, Writer};
 use crate::source::Program;
 use crate::syntax::Tree;
 
@@ -35,6 +36,12 @@ pub struct Found<'a> {
     pub rule: &'a Enabled,
     pub finding: Finding<'a>,
     fix: OnceCell<Attempt<Fix>>,
+}
+
+impl Found<'_> {
+    pub fn is_quiet(&self) -> bool {
+        self.finding.is_minor && self.rule.is_quiet
+    }
 }
 
 /// A pass applies the fixes of one round of rules, so it need not run the rounds after that one.
@@ -74,6 +81,13 @@ impl<'a> Pass<'a> {
         ROUNDS.into_iter().flat_map(|round| self.findings_of(round))
     }
 
+    /// Whether the user is told of a finding that is left.
+    pub fn is_shown(&self, found: &Found<'a>) -> bool {
+        let is_fixable =
+            |fix: &Attempt<Fix>| fix.as_ref().is_ok_and(|fix| self.task.applies(found.rule, fix));
+        !found.is_quiet() || self.fix_of(found).is_some_and(is_fixable)
+    }
+
     /// The findings of `rule` that start in a statement.
     pub fn findings_in(&self, rule: &Enabled, stmt: &Stmt) -> impl Iterator<Item = &Found<'a>> {
         let (all, phase) = (self.findings_of(self.task.round_of(rule)), rule.rule.card.phase);
@@ -109,13 +123,27 @@ impl<'a> Pass<'a> {
 
     /// A finding's fix, written now if this is the first call. It avoids the names of those accepted so far.
     pub fn fix_of<'f>(&self, found: &'f Found<'a>) -> Option<&'f Attempt<Fix>> {
-        found.finding.writer.as_ref()?;
+        found.finding.writers.first()?;
         Some(found.fix.get_or_init(|| self.written(found)))
     }
 
-    fn written(&self, found @ Found { rule, finding, .. }: &Found<'a>) -> Attempt<Fix> {
-        let (card, tree) = (&rule.rule.card, self.editor.tree);
-        let mut fix = self.editor.write(finding.writer.as_ref().ok_or("its rule only reports")?)?;
+    /// The first of a finding's fixes that is safe, or else the first that can be written.
+    fn written(&self, found: &Found<'a>) -> Attempt<Fix> {
+        require(!found.rule.is_unfixable, "its rule is `unfixable`")?;
+        let mut best: Option<Attempt<Fix>> = None;
+        for writer in &found.finding.writers {
+            match self.written_by(found, writer) {
+                Ok(fix) if fix.risks.is_empty() => return Ok(fix),
+                attempt if best.as_ref().is_none_or(Result::is_err) => best = Some(attempt),
+                _ => {}
+            }
+        }
+        best.unwrap_or(Err("its rule only reports".into()))
+    }
+
+    fn written_by(&self, found: &Found<'a>, writer: &Writer<'a>) -> Attempt<Fix> {
+        let (card, tree) = (&found.rule.rule.card, self.editor.tree);
+        let mut fix = self.editor.write(writer)?;
         leaves_strings_whole(tree, &fix)?;
         fits_encoding(tree, &fix)?;
         self.suppressions.permit(&fix, card.phase)?;
@@ -137,13 +165,13 @@ impl<'a> Pass<'a> {
         Ok(fix)
     }
 
-    /// Applies the fixes of the first round that has any.
-    pub fn fix(&self, one_by_one: bool, outcome: &mut Outcome) -> Option<Step> {
+    /// Applies the fixes of the first round that has any. `number` counts the passes before this one.
+    pub fn fix(&self, number: usize, one_by_one: bool, outcome: &mut Outcome) -> Option<Step> {
         [Round::Imports, Round::Fixers].into_iter().find_map(|round| {
             let (mut batch, mut promise) =
                 (Batch::default(), Promise::new(self.editor.tree, self.parsed));
             for found in
-                self.findings_of(round).iter().filter(|found| found.finding.writer.is_some())
+                self.findings_of(round).iter().filter(|found| !found.finding.writers.is_empty())
             {
                 let (rule, phase) = (found.rule, found.rule.rule.card.phase);
                 let fix = found.fix.get_or_init(|| {
@@ -167,7 +195,11 @@ impl<'a> Pass<'a> {
                     rule: Arc::clone(&rule.rule),
                     risk: fix.risk(),
                     relies_on_target: fix.relies_on_target(),
-                    excerpt: self.task.excerpts.then(|| self.excerpt(fix)),
+                    story: None,
+                    trace: self
+                        .task
+                        .excerpts
+                        .then(|| Trace::of(self.editor, found.finding.range, fix, number)),
                 });
             }
             self.step(batch, promise)
@@ -240,6 +272,7 @@ impl Task<'_> {
     }
 
     fn applies(&self, rule: &Enabled, fix: &Fix) -> bool {
-        fix.risks.is_empty() || self.takes_risks(rule)
+        (fix.risks.is_empty() || self.takes_risks(rule))
+            && (fix.suggestions.is_empty() || self.suggested_names)
     }
 }

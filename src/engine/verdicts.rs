@@ -72,8 +72,8 @@ impl<'a> Pass<'a> {
             for sibling in siblings {
                 let fix = sibling
                     .finding
-                    .writer
-                    .as_ref()
+                    .writers
+                    .first()
                     .and_then(|writer| self.editor.write(writer).ok());
                 let Some(fix) = fix.filter(|it| it.risks.is_empty() && it.claims.is_empty()) else {
                     continue;

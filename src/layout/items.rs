@@ -20,6 +20,15 @@ pub struct Item<'t> {
     pub kind: K,
     pub text: &'t str,
     pub gap: Gap,
+    /// That gap as it was written, and the one before the closing bracket.
+    pub space: &'t str,
+    pub last_space: &'t str,
+    /// With its contents and its closing bracket.
+    pub whole: &'t str,
+    /// It holds the arguments of a call.
+    pub is_call: bool,
+    /// What stood before it on its line, if it is the author's and is to be copied as written.
+    pub stood_after: Option<&'t str>,
     /// The width of the draft's line that it is on.
     pub line_width: usize,
     pub inner: Vec<Item<'t>>,
@@ -73,14 +82,24 @@ impl<'t> Item<'t> {
 
     /// Parentheses around `inner`.
     pub fn around(inner: &[Item<'t>]) -> Self {
-        let inner = inner.to_vec();
+        Self { inner: inner.to_vec(), ..Self::new(K::Lpar, "(", Gap::Space) }
+    }
+
+    fn new(kind: K, text: &'t str, gap: Gap) -> Self {
+        let (space, last_space, is_call, stood_after, line_width, inner, closes_below) =
+            Default::default();
         Self {
-            kind: K::Lpar,
-            text: "(",
-            gap: Gap::Space,
-            line_width: 0,
+            kind,
+            text,
+            gap,
+            space,
+            last_space,
+            whole: text,
+            is_call,
+            stood_after,
+            line_width,
             inner,
-            closes_below: false,
+            closes_below,
         }
     }
 }
@@ -125,21 +144,22 @@ pub fn lines(draft: &str) -> Vec<Line<'_>> {
         if open.is_empty() && items.is_empty() {
             depth = space.chars().rev().take_while(|c| *c == '\t').count();
         }
-        let item = Item {
-            kind,
-            text: &draft[range],
-            gap,
-            line_width,
-            inner: Vec::new(),
-            closes_below: false,
-        };
+        let is_call = kind == K::Lpar && items.last().is_some_and(|it: &Item| it.kind == K::Name);
+        let item = Item { space, line_width, is_call, ..Item::new(kind, &draft[range], gap) };
         if item.is_group() {
-            open.push((item, std::mem::take(&mut items)));
-        } else if let Some((group, outer)) =
+            open.push((item, range.start(), std::mem::take(&mut items)));
+        } else if let Some((group, start, outer)) =
             open.pop_if(|_| matches!(kind, K::Rpar | K::Rsqb | K::Rbrace))
         {
             let inner = std::mem::replace(&mut items, outer);
-            items.push(Item { inner, closes_below: gap == Gap::Line, ..group });
+            let whole = &draft[TextRange::new(start, end)];
+            items.push(Item {
+                inner,
+                whole,
+                last_space: space,
+                closes_below: gap == Gap::Line,
+                ..group
+            });
         } else {
             items.push(item);
         }

@@ -1,9 +1,11 @@
-//! Lays out drafted statements. What fits on a line is one line; a chain has its root alone and a
-//! call on each line; anything else breaks as ruff and black would break it.
+//! Lays out drafted statements. What fits on a line is one line; a chain has a call on each line; the
+//! author's arguments keep their lines; anything else breaks as ruff and black would break it.
 //!
 //! It works on tokens, so strings and comments pass through untouched.
 
+mod formatter;
 mod items;
+mod kept;
 mod printer;
 
 use ruff_python_ast::token::TokenKind as K;
@@ -14,6 +16,9 @@ use printer::Printer;
 pub struct Layout<'a> {
     pub unit: &'a str,
     pub width: usize,
+    pub keeps_first_call: bool,
+    /// The lines that a draft takes its arguments from.
+    pub origin: &'a str,
     /// Python 3.9 allows one pair of parentheses around all the items of a `with`.
     pub can_bracket_with: bool,
     pub is_module: Box<dyn Fn(&str) -> bool + 'a>,
@@ -26,7 +31,8 @@ impl Layout<'_> {
     pub fn statements(&self, draft: &str, indentation: &str) -> String {
         let lines = items::lines(draft).into_iter().map(|line| match line {
             Line::Blank => None,
-            Line::Code { depth, items } => {
+            Line::Code { depth, mut items } => {
+                kept::mark(&mut items, self.origin, &mut 0);
                 let mut printer = Printer::new(self, indentation, depth);
                 self.statement(&mut printer, &items, depth);
                 Some(printer.finish())

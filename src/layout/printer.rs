@@ -7,6 +7,7 @@ use super::items::{
     Gap, Item, call_breaks, commas, find, is_comprehension, is_spaced, operator_breaks, peel,
     split_before,
 };
+use crate::spark::{Kind, by_convention};
 
 pub struct Printer<'p> {
     layout: &'p Layout<'p>,
@@ -32,11 +33,15 @@ fn write_flat(items: &[Item], text: &mut String) -> Option<()> {
     for (at, item) in items.iter().enumerate() {
         let is_held_open =
             item.closes_below && item.inner.last().is_some_and(|it| it.kind == K::Comma);
-        if item.is_comment() || is_held_open {
+        if item.is_comment() || is_held_open || item.stood_after.is_some() {
             return None;
         }
         if at > 0 && is_spaced(&items[at - 1], item) {
             text.push(' ');
+        }
+        if item.is_call && !item.spans_lines() {
+            text.push_str(item.whole);
+            continue;
         }
         text.push_str(item.text);
         write_flat(&item.inner, text)?;
@@ -184,8 +189,13 @@ impl<'p> Printer<'p> {
     /// Whether the start of a chain is a value, rather than the owner of the function that comes next.
     fn stands_alone(&self, root: &[Item]) -> bool {
         let is_self = matches!(root, [only] if matches!(only.text, "self" | "cls"));
+        let is_session = root
+            .last()
+            .is_some_and(|it| by_convention(it.text) == Kind::Session || it.text == "SparkSession");
         root.iter().any(Item::is_group)
-            || !is_self && !root.first().is_some_and(|it| (self.layout.is_module)(it.text))
+            || !is_self
+                && !is_session
+                && !root.first().is_some_and(|it| (self.layout.is_module)(it.text))
     }
 
     /// Puts parentheses around a value, and breaks it inside them.
@@ -207,14 +217,19 @@ impl<'p> Printer<'p> {
         self.write(")");
     }
 
-    /// The breaks of a chain. The root has a line to itself in a statement, and in an argument if
-    /// the author gave it one.
+    /// The breaks of a chain. The root has a line to itself if the author gave it one, and in a
+    /// statement unless the file keeps the first call beside it.
     fn chain_breaks(&self, items: &[Item], is_statement: bool) -> Vec<usize> {
         let mut breaks = call_breaks(items);
         if let Some(&first) = breaks.first() {
             let root = peel(&items[..first])[1];
-            let is_alone =
-                is_statement || was_broken(items, first) || root.iter().any(Item::is_group);
+            let has_room = || {
+                let opening = &items[..breaks.get(1).copied().unwrap_or(items.len())];
+                flat(peel(opening)[1]).is_none_or(|text| fits(&text, self.room_at(1)))
+            };
+            let is_alone = is_statement && !(self.layout.keeps_first_call && has_room())
+                || was_broken(items, first)
+                || root.iter().any(Item::is_group);
             if !(is_alone && self.stands_alone(root)) {
                 breaks.remove(0);
             }
@@ -346,6 +361,11 @@ impl<'p> Printer<'p> {
             if item.inner.is_empty() {
                 self.write(item.text);
                 self.write(item.closer().unwrap_or(""));
+                continue;
+            }
+            if let Some(old) = item.stood_after {
+                let text = super::kept::moved(item, old, self.line(), self.layout.unit);
+                self.write(&text);
                 continue;
             }
             // What must share the line: up to the next bracket that can open, or to the end. A

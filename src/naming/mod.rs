@@ -1,11 +1,12 @@
-//! Words for new names, from the names that the code already has. Whether one is free is `edit`'s
-//! question.
+//! Words for new names. A name is *stated* if the code itself says it, and only such a name is
+//! written unasked; any other is a suggestion. Whether a name is free is `edit`'s question.
 
+mod habits;
 pub mod stages;
 mod subjects;
 pub mod wording;
 
-pub use subjects::{label, name_label};
+pub use subjects::label;
 
 use crate::plan::Plan;
 use crate::python::Semantics;

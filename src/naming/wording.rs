@@ -21,30 +21,71 @@ static VAGUE: Vocabulary = LazyLock::new(|| {
     )
 });
 
-/// Verbs that open a function's name and are not part of its subject.
-static VERBS: Vocabulary = LazyLock::new(|| {
+/// Words that make a name say what was done to its subject, or where that is kept.
+static PROCESS: Vocabulary = LazyLock::new(|| {
     vocabulary(
-        "get load read create build make add with compute calculate calc extract \
-    parse process prepare generate transform clean apply from to fetch test write save run filter \
-    select find convert annotate explode import initialize update merge join check validate map \
-    normalise normalize aggregate format fill",
+        "with without by after before for from in per and to not non no raw final input output \
+    source src target clean bronze silver gold staging stage step prep new old all base data table \
+    result results left right join agg current previous prev next first last latest out unique",
     )
 });
 
-/// Words after which a name goes on to say what was done to its subject.
-static LINKS: Vocabulary =
-    LazyLock::new(|| vocabulary("with without by after for from in per and w to"));
-
-static PLACES: Vocabulary = LazyLock::new(|| {
-    vocabulary("path paths file files dir folder table name uri url location filename")
+/// Words that do not say what is measured.
+static FAINT: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "idx index value val count cnt num number type code flag prev curr previous current date \
+    description rank name row_number dense_rank size length diff key true false none null nan yes other unknown",
+    )
 });
 
-/// Words that many unrelated columns start with.
-static MODIFIERS: Vocabulary =
-    LazyLock::new(|| vocabulary("has num max min sum avg prev next first last list"));
+/// Those of under four letters that any reader knows.
+static SHORT_WORDS: Vocabulary = LazyLock::new(|| {
+    vocabulary(
+        "id at of on to in by is no per age day end key tax fee pay job row min max avg sum url zip \
+    gap net low top sex map log lag run car bus gas use new old has set web ip bmi",
+    )
+});
 
-pub fn is_flag(name: &str) -> bool {
-    name.starts_with("is_") || name.starts_with("has_")
+/// Whether a word is one that describes rows: `paid`, `active`.
+pub fn is_adjective(word: &str) -> bool {
+    let irregular = "paid open active inactive valid invalid live current public private complete pending \
+    overdue eligible available primary male female sold sent lost won late unpaid successful";
+    word.len() > 4 && word.ends_with("ed") && !word.contains('_')
+        || irregular.split(' ').contains(&word)
+}
+
+/// A name in snake case, if it is a few whole words that say something.
+pub fn plain(name: &str) -> Option<String> {
+    let is_word = |word: &str| {
+        let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']) || !word.is_ascii();
+        let is_whole = (4..=14).contains(&word.chars().count()) && has_vowel;
+        SHORT_WORDS.contains(word) || is_whole && word.chars().all(char::is_alphabetic)
+    };
+    let is_plain =
+        name.split('_').all(is_word) && name.split('_').count() <= 4 && !FAINT.contains(name);
+    telling(name).filter(|it| is_plain && it == name)
+}
+
+/// The same for what a column measures, where a field's own short words, such as `sbp`, will do.
+pub fn measure(name: &str) -> Option<String> {
+    let is_scratch = |word: &str| {
+        word.chars().count() > 14
+            || word.starts_with(char::is_numeric)
+            || ["col", "tmp", "temp", "chk", "var", "rownum"].iter().any(|it| stem(word) == *it)
+    };
+    let is_plain = name.len() > 2
+        && !FAINT.contains(stem(name))
+        && name.split('_').count() <= 5
+        && !name.split('_').any(is_scratch);
+    telling(name).filter(|it| is_plain && it == name)
+}
+
+/// The thing that a variable or a table is named after, if that is all that its name says.
+pub fn noun(name: &str) -> Option<String> {
+    let words = keeping(&snake(name), |word| !matches!(word, "df" | "sdf"));
+    let is_thing =
+        |word: &str| !PROCESS.contains(word) && !VAGUE.contains(word) && !word.ends_with("ed");
+    plain(&words).filter(|it| it.split('_').count() <= 2 && it.split('_').all(is_thing))
 }
 
 /// The lower-case words of an identifier or a phrase, joined: `orderID` is `order_id`.
@@ -102,46 +143,6 @@ pub fn telling(name: &str) -> Option<String> {
     (!kept.split(['_']).map(stem).all(is_vague)).then_some(kept)
 }
 
-/// What a name is about, without what was done to it: `loans_with_fine_df` is `loans`.
-pub fn subject(name: &str) -> Option<String> {
-    let name = telling(name)?;
-    let is_done = |word: &&str| {
-        word.len() > 5 && word.ends_with("ed") && !matches!(*word, "hundred" | "pubmed" | "snomed")
-            || matches!(
-                *word,
-                "raw"
-                    | "unique"
-                    | "data"
-                    | "table"
-                    | "final"
-                    | "input"
-                    | "output"
-                    | "source"
-                    | "clean"
-            )
-    };
-    let layer = ["_bronze", "_silver", "_gold"].iter().find_map(|it| name.strip_suffix(it));
-    let head = layer.unwrap_or(&name).split('_').take_while(|word| !LINKS.contains(word));
-    let mut words = head.filter(|word| !is_done(word)).collect_vec();
-    // The letter of `accounts_b` only tells it from its twin.
-    words.pop_if(|it| it.len() == 1);
-    telling(&words.join("_"))
-}
-
-/// The subject of a function's name: `load_active_members` is `active_members`.
-pub fn object_of(function: &str) -> Option<String> {
-    let name = snake(function);
-    let object = name.split('_').skip_while(|word| VERBS.contains(word)).join("_");
-    // An unknown first word is as likely a verb, unless the name ends as a list of things does.
-    let is_noun = object != name || !name.contains('_') && name.ends_with('s');
-    is_noun.then(|| subject(&object))?
-}
-
-/// Whether a function is named for what it adds to a frame, and not for the rows.
-pub fn adds(verb: &str) -> bool {
-    matches!(verb, "with" | "add" | "append" | "assign" | "compute" | "calculate" | "join")
-}
-
 /// What a variable that holds a column's name calls the column: `price_col` gives `price`.
 pub(super) fn column_in(variable: &str) -> Option<String> {
     let is_place = |word: &str| {
@@ -152,63 +153,11 @@ pub(super) fn column_in(variable: &str) -> Option<String> {
     telling(&name).map(|_| name).filter(|it| it.starts_with(char::is_alphabetic))
 }
 
-/// What a table, a file or the variable for one holds: `orders_path` gives `orders`.
-pub(super) fn contents_of(place: &str) -> Option<String> {
-    subject(&keeping(&snake(place), |it| !PLACES.contains(it)))
-}
-
 pub fn plural(name: &str) -> String {
     match name.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
         _ if name.ends_with("ss") || name.ends_with(['x', 'h']) => format!("{name}es"),
         _ if name.ends_with('s') => name.to_string(),
         _ => format!("{name}s"),
-    }
-}
-
-/// Leaves alone what may not be a plural: `status`, `analysis`.
-pub fn singular(name: &str) -> String {
-    let is_regular =
-        !["ss", "us", "is", "ses", "xes", "hes", "ies"].iter().any(|it| name.ends_with(it));
-    match (name.strip_suffix("ies"), name.strip_suffix('s')) {
-        (Some(stem), _) if !name.ends_with("series") && !name.ends_with("movies") => {
-            format!("{stem}y")
-        }
-        (_, Some(stem)) if is_regular => stem.to_string(),
-        _ => name.to_string(),
-    }
-}
-
-fn stems(name: &str) -> impl Iterator<Item = &str> {
-    name.split('_').map(stem).filter(|it| !it.is_empty())
-}
-
-/// The first run of words that two or more names all have: `bin` of `start_bin` and `n_bins`.
-pub fn shared_words(names: &[String]) -> Option<String> {
-    let (first, others) = names.split_first().filter(|(_, it)| !it.is_empty())?;
-    let is_shared = |word: &&str| {
-        let is_it = |other: &str| other.trim_end_matches('s') == word.trim_end_matches('s');
-        others.iter().all(|it| stems(it).any(is_it))
-    };
-    let run = stems(first)
-        .skip_while(|it| !is_shared(it))
-        .take_while(|it| it.len() > 1 && is_shared(it))
-        .join("_");
-    telling(&run).filter(|it| it.len() > 2 && !MODIFIERS.contains(it.as_str()))
-}
-
-/// One name for several columns of a kind: `bins`, or `price` for `price` and `price_lag`.
-pub fn family(names: &[String]) -> Option<String> {
-    if names.len() > 1 && names.iter().all(|it| is_flag(it)) {
-        return Some("flags".into());
-    }
-    let shared = shared_words(names)?;
-    let is_head = |name: &String| plural(&stems(name).join("_")).ends_with(&plural(&shared));
-    match names.contains(&shared) {
-        true => Some(shared),
-        false if shared.ends_with("ed") => {
-            Some(format!("{shared}_flags")).filter(|_| names.iter().all(is_head))
-        }
-        false => names.iter().all(is_head).then(|| plural(&shared)),
     }
 }

@@ -7,7 +7,15 @@ use crate::python::MODULE;
 use crate::spark::{Func, Kind, Work, column, frame, func};
 use crate::syntax::{id, last_word};
 
+/// Fewer steps than this take Spark no time to analyse.
+pub const FEW: usize = 10;
+
 impl<'a> Plan<'a> {
+    /// Whether a loop over `items` is seen to take so few turns that they cost next to nothing.
+    pub fn are_few(&self, items: &'a Expr) -> bool {
+        self.sema.value(items).into_items().is_some_and(|it| it.len() < FEW)
+    }
+
     /// The expression that `column` is a direct part of, if that builds a Column or holds several.
     pub fn outer_column(&self, column: &'a Expr) -> Option<&'a Expr> {
         let parent =

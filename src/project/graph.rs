@@ -1,5 +1,8 @@
 //! Which files of a project share names: through `%run`, star imports, imports and patches.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{FileId, Modules};
@@ -18,6 +21,8 @@ pub struct Graph {
     /// The files that may run a module without an import statement.
     pub loaders: Vec<FileId>,
     pub pinned: Vec<FileId>,
+    /// What most files call the functions module.
+    pub alias: Option<String>,
     pub shippers: Vec<FileId>,
     pub first_spark_file: Option<FileId>,
 }
@@ -76,6 +81,12 @@ impl Graph {
                     .for_each(|target| graph.link(id, target, import.as_ref()));
             }
         }
+        let aliases =
+            (0..modules.files.len()).filter_map(|id| modules.scan(id).alias.as_ref()).counts();
+        graph.alias = aliases
+            .into_iter()
+            .max_by_key(|(alias, count)| (*count, Reverse(*alias)))
+            .map(|it| it.0.clone());
         graph.rank();
         graph
     }

@@ -14,6 +14,7 @@ use crate::source::{Document, is_json, is_other_language, is_word, may_pin, word
 use crate::spark::{IMITATIONS, Kind, MISSING_COLUMN_ERRORS, frame, is_pyspark, member};
 
 const SCHEMA: &str = "StructType(";
+const ALIASED: &str = "functions as ";
 
 /// What a test asks of a mock that stands for a frame.
 const MOCK_CHECKS: &[&str] = &[".assert_called", ".assert_any_call", ".call_args", ".call_count"];
@@ -24,6 +25,7 @@ const LOADERS: &[&str] = &["import_module(", "__import__(", "run_path(", "run_mo
 static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let others = [
         "pyspark",
+        ALIASED,
         "VirtualenvOperator",
         "ExternalPythonOperator",
         "sys.path",
@@ -68,6 +70,8 @@ pub struct Scan {
     pub catches: bool,
     /// It may run a module without an import statement.
     pub loads: bool,
+    /// What it calls the functions module.
+    pub alias: Option<String>,
     /// It may name the Spark that it runs on.
     pub pins: bool,
     /// It may hand functions to Airflow, to be run without their module.
@@ -102,6 +106,7 @@ impl Scan {
                 "pyspark" => scan.mentions_spark = true,
                 "VirtualenvOperator" | "ExternalPythonOperator" => scan.ships = true,
                 "sys.path" => scan.alters_path = true,
+                ALIASED => scan.alias = words(&code[marker.end()..]).next().map(String::from),
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),

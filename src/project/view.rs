@@ -260,6 +260,11 @@ impl<'p> View<'p> {
         })
     }
 
+    /// What most of the project's files call the functions module.
+    pub fn usual_alias(&self) -> Option<&'p str> {
+        self.place?.0.graph().alias.as_deref()
+    }
+
     pub fn has_readme(&self) -> bool {
         self.place.is_none_or(|(project, _)| project.sources.has_readme())
     }

@@ -94,7 +94,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
 
     /// Whether a binding has run whenever `spot` does. A function's body runs only once it is called.
     fn has_run(&self, binding: &Binding, spot: Spot) -> bool {
-        let (tree, name) = (self.sema.tree, self.sema.scopes.name_of(binding));
+        let (tree, name) = (self.sema.tree, self.sema.scopes.bound(binding).name);
         let comes_before_any_call = || {
             let between =
                 tree.body.iter().filter(|stmt| spot.at < stmt.start() && stmt.end() <= binding.at);
@@ -191,6 +191,7 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                 Some(Kind::Functions) => {
                     self.terms.make(Head::Import(spark::FUNCTIONS_MODULE.into()), [])
                 }
+                Some(Kind::Window) if name == "Window" => import("pyspark.sql"),
                 Some(Kind::Function) if !is_builtin(name) => import(spark::FUNCTIONS_MODULE),
                 _ => self
                     .terms

@@ -94,6 +94,9 @@ impl<'t, 'a: 't> Names<'t, 'a> {
                         scope: sema.scopes.owner(symbol.name, spot.scope),
                         name: symbol.name,
                     };
+                    if ends_with_return(sema, region, variable) {
+                        continue;
+                    }
                     shifted.entry(variable).or_default().definitions[side].push(Definition {
                         binding,
                         region: spot.node,
@@ -190,6 +193,18 @@ impl<'t, 'a: 't> Names<'t, 'a> {
             self.shift_of(variable).into_iter().flat_map(|it| &it.definitions[side as usize]);
         definitions.filter(|it| it.region == region.node).for_each(|it| it.value.set(Some(value)));
     }
+}
+
+/// Whether nothing can read a variable of the old code after `region`, because its function returns there.
+pub fn ends_with_return(sema: &Semantics, region: &Region, variable: Variable) -> bool {
+    if !matches!(region.old(), [Stmt::Return(_)]) {
+        return false;
+    }
+    let spot = region.spot(&sema.scopes);
+    let symbol =
+        sema.scopes.symbol_in(spot.scope, variable.name).filter(|_| variable.scope == spot.scope);
+    symbol.is_some_and(|it| !sema.is_captured(it) && !sema.is_exposed(it))
+        && sema.guarded_range(spot.node).is_none()
 }
 
 pub fn imported<'t>(terms: &Terms<'t, '_>, binding: &Binding) -> Option<Term<'t>> {

@@ -41,7 +41,9 @@ impl<'t, 'a: 't> Comparison<'_, 't, 'a> {
             return self.steps(region, place, runs);
         };
         // One that comes or goes is judged by its reads.
-        if self.names.shift_of(variable).is_some() {
+        if self.names.shift_of(variable).is_some()
+            || super::names::ends_with_return(self.plan.sema, region, variable)
+        {
             return Ok(());
         }
         let initial =

@@ -177,8 +177,8 @@ impl<'a> Scopes<'a> {
         self.scopes[scope].symbols.iter().map(|&symbol| &self.symbols[symbol])
     }
 
-    pub fn name_of(&self, binding: &Binding) -> &'a str {
-        self.symbols[binding.symbol].name
+    pub fn bound(&self, binding: &Binding) -> &Symbol<'a> {
+        &self.symbols[binding.symbol]
     }
 
     pub fn bindings_of(&self, symbol: &Symbol) -> impl Iterator<Item = &Binding<'a>> {

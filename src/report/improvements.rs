@@ -7,8 +7,10 @@ use itertools::Itertools;
 
 use super::escape::{fenced, markdown, message, url};
 use super::{FileReport, Run, Tally, count};
-use crate::engine::{Diagnostic, Excerpt, Measures, Mode, Remedy, Roles};
+use crate::engine::{Excerpt, Measures, Mode, Remedy, Roles, Story};
+use crate::rules::Harm;
 use crate::settings::is_test;
+use crate::source::Position;
 
 /// The first line. A file that lacks it is somebody else's.
 pub const MARKER: &str =
@@ -16,6 +18,7 @@ pub const MARKER: &str =
 
 /// The most entries of any one list, so that a large migration's report stays readable.
 const MAX_LISTED: usize = 15;
+const MAX_NAMES: usize = 100;
 
 /// `link` gives the way from the report to a file.
 pub fn improvements(run: &Run, with_layout: bool, link: &dyn Fn(&str) -> String) -> String {
@@ -23,12 +26,14 @@ pub fn improvements(run: &Run, with_layout: bool, link: &dyn Fn(&str) -> String)
     let report = Report { run, link };
     let sections = [
         vec![format!("{MARKER}\n# Improvements\n"), report.opening(&tallies)],
+        section("Check these first", report.left(&tallies, true)),
         section("Summary", report.summary(&tallies)),
         section(
             if run.mode == Mode::Apply { "What changed" } else { "What would change" },
             tallies.iter().filter(|it| it.fixed > 0).map(|it| report.change(it)).collect(),
         ),
-        section("What is left", report.left(&tallies)),
+        section("New names", report.names()),
+        section("What is left", report.left(&tallies, false)),
         section("Project layout", if with_layout { report.layout() } else { Vec::new() }),
         section("Skipped", report.skipped()),
     ];
@@ -76,9 +81,17 @@ impl Report<'_> {
             return Vec::new();
         }
         let fixed = if self.run.mode == Mode::Apply { "Fixed" } else { "Would be fixed" };
-        let row = |name: &str, [a, b, c]: [usize; 3]| format!("| {name} | {a} | {b} | {c} |\n");
-        let counts = |it: &Tally| [it.fixed, it.risky, it.manual + it.safe];
-        let totals = [0, 1, 2].map(|column| tallies.iter().map(|it| counts(it)[column]).sum());
+        let row = |name: &str, counts: [usize; 5]| {
+            format!(
+                "| {name} | {} | {} |\n",
+                counts.iter().sum::<usize>(),
+                counts.iter().format(" | ")
+            )
+        };
+        let counts =
+            |it: &Tally| [it.fixed, it.removed, it.nameless, it.risky, it.manual + it.safe];
+        let totals =
+            std::array::from_fn(|column| tallies.iter().map(|it| counts(it)[column]).sum());
         let rules =
             tallies.iter().map(|it| row(&format!("`{}`", it.card.name), counts(it))).join("");
 
@@ -87,7 +100,6 @@ impl Report<'_> {
             outcomes.clone().map(|it| it.before).fold(Measures::default(), Measures::combined);
         let after = outcomes.map(|it| it.after).fold(Measures::default(), Measures::combined);
         let measures = [
-            ("Findings", before.findings, after.findings),
             ("Calls in the longest chain", before.longest_chain, after.longest_chain),
             ("`withColumn` calls", before.with_column_calls, after.with_column_calls),
             ("Backslash continuations", before.continuations, after.continuations),
@@ -99,7 +111,7 @@ impl Report<'_> {
             .join("");
         vec![
             format!(
-                "| Rule | {fixed} | Needs `--unsafe-fixes` | Needs a person |\n|---|--:|--:|--:|\n{rules}{}",
+                "| Rule | Findings | {fixed} | Gone with other fixes | Needs a name | Needs `--unsafe-fixes` | Needs a person |\n|---|--:|--:|--:|--:|--:|--:|\n{rules}{}",
                 row("**Total**", totals)
             ),
             format!("| Measure | Before | After |\n|---|--:|--:|\n{measures}"),
@@ -110,10 +122,10 @@ impl Report<'_> {
         format!("[{}]({})", markdown(path), url(&(self.link)(path)))
     }
 
-    fn place(&self, file: &FileReport, finding: &Diagnostic) -> String {
-        let line = finding.start.line;
-        match finding.start.cell {
-            Some(cell) if !finding.start.is_in_file => {
+    fn place(&self, file: &FileReport, at: Position) -> String {
+        let line = at.line;
+        match at.cell {
+            Some(cell) if !at.is_in_file => {
                 format!("{}, cell {cell}, line {line}", self.file_link(&file.path))
             }
             _ => format!(
@@ -142,17 +154,20 @@ impl Report<'_> {
             format!("{}\n", reason(tally)),
         ];
         // The example that is nearest to a screenful: neither trivial nor endless.
-        let excerpts = applied.iter().filter_map(|(file, it)| Some((file, it.excerpt.as_ref()?)));
+        let excerpts = applied.iter().filter_map(|(file, it)| Some((file, it.story.as_ref()?)));
         let awkwardness = |it: &Excerpt| {
             it.after.lines().count().abs_diff(8)
+                + it.before.lines().count() / 10
                 + it.before.lines().map(str::len).max().unwrap_or(0) / 50
         };
-        if let Some((file, excerpt)) = excerpts.min_by_key(|(_, it)| awkwardness(it)) {
+        if let Some((file, Story { excerpt, place, .. })) =
+            excerpts.min_by_key(|(_, it)| awkwardness(&it.excerpt))
+        {
             let [before, after] =
                 [&excerpt.before, &excerpt.after].map(|it| fenced("python", &shortened(it)));
             parts.push(format!(
                 "In {}, this:\n\n{before}\nbecomes:\n\n{after}",
-                self.file_link(&file.path)
+                self.place(file, *place)
             ));
         }
         let risks = applied.iter().filter_map(|(file, it)| {
@@ -166,24 +181,52 @@ impl Report<'_> {
         parts.join("\n")
     }
 
-    fn left(&self, tallies: &[Tally]) -> Vec<String> {
-        let open = |it: &Tally| it.safe + it.risky + it.manual;
+    /// Each name that a fix brought in, since a reviewer will want to read them.
+    fn names(&self) -> Vec<String> {
+        let names = self.run.files.iter().flat_map(|file| {
+            let stories =
+                file.outcome.applied.iter().flat_map(|it| &it.story).sorted_by_key(|it| it.place);
+            let names =
+                stories.flat_map(|story| story.new_names.iter().map(|name| (name, story.place)));
+            names.unique_by(|(name, _)| *name).map(move |(name, at)| {
+                format!("- {}: {}\n", message(&format!("`{name}`")), self.place(file, at))
+            })
+        });
+        let names = names.collect_vec();
+        let rest = names
+            .len()
+            .checked_sub(MAX_NAMES)
+            .filter(|it| *it > 0)
+            .map(|it| format!("- … and {}\n", count(it, "more name")));
+        Vec::from_iter(
+            Some(names.into_iter().take(MAX_NAMES).chain(rest).join(""))
+                .filter(|it| !it.is_empty()),
+        )
+    }
+
+    /// The findings that may give wrong results, or the others.
+    fn left(&self, tallies: &[Tally], is_wrong: bool) -> Vec<String> {
+        let open = Tally::left;
         let ranked = tallies
             .iter()
-            .filter(|it| open(it) > 0)
+            .filter(|it| open(it) > 0 && (it.card.harm == Harm::WrongResults) == is_wrong)
             .sorted_by_key(|it| (it.card.harm, Reverse(open(it))));
         let sections = ranked.map(|tally| {
             let findings =
                 self.run.diagnostics().filter(|(_, it)| it.rule.card.name == tally.card.name);
             let lines = findings.map(|(file, it)| {
                 let remedy = match &it.remedy {
+                    Remedy::Name(names, _) => format!(
+                        " *Needs a name,* such as {}.",
+                        message(&format!("`{}`", names.join("`, `")))
+                    ),
                     Remedy::Unsafe(risk) => format!(" *The unsafe fix* {}.", message(risk)),
                     Remedy::Person(Some(reason)) => {
                         format!(" *Not rewritten:* {}.", message(reason))
                     }
                     Remedy::Safe | Remedy::Person(None) => String::new(),
                 };
-                format!("{}: {}.{remedy}", self.place(file, it), message(&it.message))
+                format!("{}: {}.{remedy}", self.place(file, it.start), message(&it.message))
             });
             let (name, harm) = (&tally.card.name, tally.card.harm.cost());
             let why =

@@ -29,13 +29,26 @@ struct JsonFinding<'r> {
 struct JsonFix<'r> {
     safety: &'static str,
     risk: Option<&'r str>,
+    suggested_names: &'r [String],
 }
 
 pub fn json(run: &Run) -> String {
     let findings = run.diagnostics().map(|(file, it)| {
         let (fix, not_fixed_because) = match &it.remedy {
-            Remedy::Safe => (Some(JsonFix { safety: "safe", risk: None }), None),
-            Remedy::Unsafe(risk) => (Some(JsonFix { safety: "unsafe", risk: Some(risk) }), None),
+            Remedy::Safe => {
+                (Some(JsonFix { safety: "safe", risk: None, suggested_names: &[] }), None)
+            }
+            Remedy::Unsafe(risk) => {
+                (Some(JsonFix { safety: "unsafe", risk: Some(risk), suggested_names: &[] }), None)
+            }
+            Remedy::Name(names, risk) => (
+                Some(JsonFix {
+                    safety: "needs-a-name",
+                    risk: risk.as_deref(),
+                    suggested_names: names,
+                }),
+                None,
+            ),
             Remedy::Person(reason) => (None, reason.as_deref()),
         };
         JsonFinding {

@@ -64,9 +64,22 @@ pub struct Hint {
 pub struct Tally<'r> {
     pub card: &'r Card,
     pub fixed: usize,
+    /// Findings that went with another rule's fix.
+    pub removed: usize,
     pub safe: usize,
+    pub nameless: usize,
     pub risky: usize,
     pub manual: usize,
+}
+
+impl<'r> Tally<'r> {
+    fn new(card: &'r Card) -> Self {
+        Self { card, fixed: 0, removed: 0, safe: 0, nameless: 0, risky: 0, manual: 0 }
+    }
+
+    fn left(&self) -> usize {
+        self.safe + self.nameless + self.risky + self.manual
+    }
 }
 
 impl Run {
@@ -85,32 +98,31 @@ impl Run {
             .flat_map(|file| file.dropped.iter().map(|rule| (file.path.as_str(), rule.as_str())))
     }
 
-    /// By rule name.
+    /// The most harmful first, and then by name.
     fn tallies(&self) -> Vec<Tally<'_>> {
         let mut tallies = BTreeMap::new();
-        let applied = self
-            .files
-            .iter()
-            .flat_map(|file| &file.outcome.applied)
-            .map(|it| (&it.rule.card, None));
-        for (card, remedy) in
-            applied.chain(self.diagnostics().map(|(_, it)| (&it.rule.card, Some(&it.remedy))))
-        {
-            let tally = tallies.entry(&card.name).or_insert(Tally {
-                card,
-                fixed: 0,
-                safe: 0,
-                risky: 0,
-                manual: 0,
-            });
-            *match remedy {
-                None => &mut tally.fixed,
-                Some(Remedy::Safe) => &mut tally.safe,
-                Some(Remedy::Unsafe(_)) => &mut tally.risky,
-                Some(Remedy::Person(_)) => &mut tally.manual,
-            } += 1;
+        for FileReport { outcome, .. } in &self.files {
+            let mut open = outcome.found.iter().counts_by(|rule| &rule.card.name);
+            let applied = outcome.applied.iter().map(|it| (&it.rule.card, None));
+            for (card, remedy) in applied
+                .chain(outcome.diagnostics.iter().map(|it| (&it.rule.card, Some(&it.remedy))))
+            {
+                let tally = tallies.entry(&card.name).or_insert_with(|| Tally::new(card));
+                *match remedy {
+                    None => &mut tally.fixed,
+                    Some(Remedy::Safe) => &mut tally.safe,
+                    Some(Remedy::Name(..)) => &mut tally.nameless,
+                    Some(Remedy::Unsafe(_)) => &mut tally.risky,
+                    Some(Remedy::Person(_)) => &mut tally.manual,
+                } += 1;
+                open.entry(&card.name).and_modify(|it| *it = it.saturating_sub(1));
+            }
+            for card in outcome.found.iter().map(|rule| &rule.card) {
+                tallies.entry(&card.name).or_insert_with(|| Tally::new(card)).removed +=
+                    open.remove(&card.name).unwrap_or(0);
+            }
         }
-        tallies.into_values().collect()
+        tallies.into_values().sorted_by_key(|it| it.card.harm).collect()
     }
 
     /// A sentence for each Spark version that the run targeted. An assumed one counts only if a fix

@@ -31,7 +31,11 @@ pub fn explain(card: &Card) -> String {
     ];
     for example in &card.examples {
         let about = example.about.as_deref().unwrap_or("Example");
-        let tier = if example.is_unsafe { " (unsafe fix)" } else { "" };
+        let tier = match example {
+            _ if example.needs_a_name => " (needs a name; shown with its suggestion)",
+            _ if example.is_unsafe => " (unsafe fix)",
+            _ => "",
+        };
         parts.push(format!("{about}{tier}:\n\n{}", fenced("python", &example.before)));
         parts.extend(
             example.after.iter().map(|after| format!("becomes\n\n{}", fenced("python", after))),

@@ -12,6 +12,14 @@ pub fn described(finding: &Diagnostic) -> String {
     let cell = finding.start.cell.map(|cell| format!("(cell {cell}) ")).unwrap_or_default();
     match &finding.remedy {
         Remedy::Safe | Remedy::Person(None) => format!("{cell}{}", finding.message),
+        Remedy::Name(names, risk) => {
+            let risk = risk.as_ref().map(|it| format!("; unsafe fix: {it}")).unwrap_or_default();
+            format!(
+                "{cell}{} (needs a name, such as `{}`{risk})",
+                finding.message,
+                names.join("`, `")
+            )
+        }
         Remedy::Unsafe(risk) => format!("{cell}{} (unsafe fix: {risk})", finding.message),
         Remedy::Person(Some(reason)) => {
             format!("{cell}{} (not rewritten: {reason})", finding.message)
@@ -75,7 +83,8 @@ pub fn frames(run: &Run) -> String {
 
 /// Counts by rule, and the next command to try.
 pub fn summary(run: &Run) -> String {
-    let tallies = run.tallies();
+    let mut tallies = run.tallies();
+    tallies.retain(|it| it.fixed + it.left() > 0);
     let total = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum::<usize>();
     let [fixed, safe, risky, manual] =
         [total(|it| it.fixed), total(|it| it.safe), total(|it| it.risky), total(|it| it.manual)];
@@ -88,18 +97,22 @@ pub fn summary(run: &Run) -> String {
     } else {
         let width = tallies.iter().map(|it| it.card.name.len()).max().unwrap_or(0);
         let first = ["safe fix", "fixable", "fixed"][run.mode as usize];
-        lines.push(format!("\n{:width$}  {first:>8}  unsafe fix  needs a person", "rule"));
+        lines.push(format!(
+            "\n{:width$}  {first:>8}  needs a name  unsafe fix  needs a person",
+            "rule"
+        ));
         lines.extend(tallies.iter().map(|it| {
             format!(
-                "{:width$}  {:>8}  {:>10}  {:>14}",
+                "{:width$}  {:>8}  {:>12}  {:>10}  {:>14}",
                 it.card.name,
                 it.fixed + it.safe,
+                it.nameless,
                 it.risky,
                 it.manual
             )
         }));
         let (fixes, changed) = (count(fixed, "fix"), count(run.changed().count(), "file"));
-        let left = count(safe + risky + manual, "finding");
+        let left = count(total(|it| it.left()), "finding");
         lines.push(match run.mode {
             Mode::Check => format!(
                 "\n{left} in {} of {}{unread}.",
@@ -123,6 +136,7 @@ pub fn summary(run: &Run) -> String {
             Mode::Check if *has_unsafe_fixes && safe + risky > 0 => Some(format!("Next: `sparkfix --diff{same}` shows the fixes, and `--write` applies them.")),
             Mode::Check if safe > 0 => Some(format!("Next: `sparkfix --diff{same}` shows the safe fixes, and `--write` applies them.")),
             Mode::Preview if fixed > 0 => Some(format!("Next: `sparkfix --write{same}` applies them.")),
+            _ if total(|it| it.nameless) > 0 => Some(format!("Next: `sparkfix --diff --suggested-names{same}` shows the fixes that need a name from you.")),
             _ if risky > 0 => Some(format!("Next: `sparkfix --diff --unsafe-fixes{arguments}` shows the fixes that need your judgement.")),
             _ if manual > 0 => Some(format!("Next: `sparkfix --explain RULE{sources}` shows what to do by hand.")),
             _ => None,

@@ -96,7 +96,9 @@ impl Card {
 }
 
 /// What leaving a finding costs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Harm {
     WrongResults,
@@ -149,6 +151,9 @@ pub struct Example {
     pub after: Option<String>,
     #[serde(default, rename = "unsafe")]
     pub is_unsafe: bool,
+    /// `after` shows a suggested name.
+    #[serde(default)]
+    pub needs_a_name: bool,
     #[serde(default)]
     pub options: BTreeMap<String, Value>,
     pub spark_version: Option<Version>,

@@ -68,8 +68,10 @@ pub type Writer<'a> = Box<dyn Fn(&mut Draft<'a>) -> Attempt + 'a>;
 pub struct Finding<'a> {
     pub range: TextRange,
     pub message: String,
-    /// `None` where the rule never rewrites.
-    pub writer: Option<Writer<'a>>,
+    /// Ways to fix it, best first. None where the rule never rewrites.
+    pub writers: Vec<Writer<'a>>,
+    /// It is worth a fix that costs nothing, but not a person's time.
+    pub is_minor: bool,
 }
 
 #[derive(Default)]
@@ -77,7 +79,12 @@ pub struct Findings<'a>(pub(super) Vec<Finding<'a>>);
 
 impl<'a> Findings<'a> {
     pub fn report(&mut self, at: impl Ranged, message: impl Into<String>) {
-        self.0.push(Finding { range: at.range(), message: message.into(), writer: None });
+        self.0.push(Finding {
+            range: at.range(),
+            message: message.into(),
+            writers: Vec::new(),
+            is_minor: false,
+        });
     }
 
     pub fn propose(
@@ -89,8 +96,23 @@ impl<'a> Findings<'a> {
         self.0.push(Finding {
             range: at.range(),
             message: message.into(),
-            writer: Some(Box::new(writer)),
+            writers: vec![Box::new(writer)],
+            is_minor: false,
         });
+    }
+
+    /// Marks the last finding as minor. Unless the user selects its rule, it is then shown only if the run can fix it.
+    pub fn minor_if(&mut self, is_minor: bool) {
+        if let Some(last) = self.0.last_mut() {
+            last.is_minor = is_minor;
+        }
+    }
+
+    /// Another fix for the last finding, in case the first cannot be shown safe.
+    pub fn or_else(&mut self, writer: impl Fn(&mut Draft<'a>) -> Attempt + 'a) {
+        if let Some(last) = self.0.last_mut() {
+            last.writers.push(Box::new(writer));
+        }
     }
 
     /// Reports a match with the card's message and rewrite.

@@ -17,7 +17,7 @@ use anyhow::{anyhow, ensure};
 use serde_json::Value;
 
 pub use card::{Card, Example, Harm, Phase, Tier};
-pub use context::{Context, Finding, Findings};
+pub use context::{Context, Finding, Findings, Writer};
 
 use crate::edit::Editor;
 use crate::pattern::Pattern;
@@ -105,11 +105,21 @@ pub struct Enabled {
     pub options: BTreeMap<String, Value>,
     /// The project trusts this rule's unsafe fixes.
     pub is_trusted: bool,
+    /// The project wants its findings, and not its fixes.
+    pub is_unfixable: bool,
+    /// It is on by default, and not because the user selected it.
+    pub is_quiet: bool,
 }
 
 impl Enabled {
     pub fn new(rule: &Arc<Rule>) -> Self {
-        Self { rule: Arc::clone(rule), options: BTreeMap::new(), is_trusted: false }
+        Self {
+            rule: Arc::clone(rule),
+            options: BTreeMap::new(),
+            is_trusted: false,
+            is_unfixable: false,
+            is_quiet: false,
+        }
     }
 
     pub fn run<'a>(&'a self, editor: &'a Editor<'a>) -> Vec<Finding<'a>> {

@@ -69,7 +69,14 @@ impl Program {
                 ParseOptions::from(mode).with_target_version(PythonVersion { major, minor });
             parse_cells_unchecked(&self.text, self.cells.iter().map(|cell| cell.range), &options)
         };
-        if self.is_notebook { as_ipython(parse) } else { parse(Mode::Module) }
+        match self.is_notebook {
+            // ruff takes no empty list of cells.
+            _ if self.cells.is_empty() => {
+                ruff_python_parser::parse_unchecked_source("", Default::default())
+            }
+            true => as_ipython(parse),
+            false => parse(Mode::Module),
+        }
     }
 
     pub fn cell_at(&self, offset: TextSize) -> &Cell {

@@ -5,7 +5,7 @@ use ruff_source_file::LineRanges;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::Tree;
-use crate::source::is_anchored;
+use crate::source::{is_anchored, words};
 
 /// 1 for an opening bracket, and -1 for a closing one.
 pub fn depth_change(kind: TokenKind) -> i32 {
@@ -50,6 +50,17 @@ impl<'a> Tree<'a> {
         ruff_python_trivia::is_pragma_comment(text)
             || text.contains("sparkfix:")
             || is_anchored(text)
+    }
+
+    /// Whether a comment only tells a linter to bear a star import or an unused one, and so goes with it.
+    pub fn excuses_import(&self, comment: TextRange) -> bool {
+        let is_waiver = |word| matches!(word, "noqa" | "NOQA" | "F401" | "F403" | "F405");
+        let (text, code) =
+            (self.source(comment), || self.source(self.line(comment.start())).trim_start());
+        words(text).next().is_some_and(|it| it.eq_ignore_ascii_case("noqa"))
+            && words(text).all(is_waiver)
+            && ["from ", "import "].iter().any(|it| code().starts_with(it))
+            && (text.contains('F') || code().contains('*'))
     }
 
     /// A comment's text, from its `#`.

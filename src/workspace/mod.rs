@@ -140,7 +140,9 @@ fn process<'e>(
         let Request { mode, excerpts, patches, repository, withheld } = request;
         let old = entry.baseline.as_deref().and_then(|it| Document::open(&entry.path, it).ok());
         let baseline = old.as_ref().map(|it| it.program.text.as_str());
-        let task = Task::new(around, rules, mode, config.options.unsafe_fixes);
+        let suggested_names = config.options.suggested_names;
+        let task =
+            Task { suggested_names, ..Task::new(around, rules, mode, config.options.unsafe_fixes) };
         let mut outcome = match engine::run(&text, Task { excerpts, withheld, baseline, ..task }) {
             Err(_) if !names_spark(&text) => return Ok(None),
             outcome => outcome?,

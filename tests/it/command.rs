@@ -198,7 +198,7 @@ fn paths_stay_text_in_the_report_and_the_terminal() {
     assert!(
         project
             .read("IMPROVEMENTS.md")
-            .contains(r"[a\|b\`\<img\>\\u{1b}\[31m.py](a%7Cb%60%3Cimg%3E%1B%5B31m.py)")
+            .contains(r"[a\|b\`\<img\>\\u{1b}\[31m.py:1](a%7Cb%60%3Cimg%3E%1B%5B31m.py#L1)")
     );
     assert_eq!(project.fix(name, &[]), TIDY);
 }
@@ -212,4 +212,58 @@ fn rules_are_listed_and_explained() {
     );
     assert!(project.run(&["--explain", "long-chain"]).stdout.contains("max-calls"));
     assert_eq!(project.run(&["--explain", "long"]).code, 2);
+}
+
+const CODE: &str = "loans = loans.filter(F.col(\"kind\") == 7)\n";
+
+#[test]
+fn a_fix_that_needs_a_name_waits_for_one() {
+    let project = Project::with(&[("job.py", CODE)]);
+    assert!(project.left("job.py").contains("(needs a name, such as `KIND_VALUE`)"));
+    assert_eq!(project.fix("job.py", &["--unsafe-fixes"]), CODE);
+    assert!(project.fix("job.py", &["--suggested-names"]).starts_with("KIND_VALUE = 7\n"));
+}
+
+#[test]
+fn an_unfixable_rule_only_reports() {
+    let project =
+        Project::with(&[("job.py", UNTIDY), ("sparkfix.toml", "unfixable = [\"style\"]")]);
+    assert!(project.left("job.py").contains("its rule is `unfixable`"));
+}
+
+#[test]
+fn only_findings_of_the_given_harm_fail_a_run() {
+    let project = Project::with(&[("style.py", UNTIDY), ("slow.py", UNSAFE)]);
+    let codes =
+        ["readability", "slowness", "failure"].map(|it| project.run(&["--fail-on", it]).code);
+    assert_eq!(codes, [1, 1, 0]);
+    assert_eq!(project.run(&["--diff", "--check", "--fail-on", "slowness"]).code, 0);
+}
+
+#[test]
+fn a_minor_finding_that_cannot_be_fixed_is_shown_only_on_request() {
+    let project = Project::with(&[("job.py", &CODE.replace('\n', "  # interlibrary\n"))]);
+    assert_eq!([project.run(&[]).code, project.run(&["--select", "style"]).code], [0, 1]);
+}
+
+#[test]
+fn a_new_import_takes_the_projects_alias() {
+    let job = "df = spark.table(\"t\")\nx = df.filter(df.a.isNull())\n";
+    let project =
+        Project::with(&[("job.py", job), ("other.py", "import pyspark.sql.functions as sf\n")]);
+    assert!(project.fix("job.py", &[]).contains("sf.col(\"a\")"));
+}
+
+#[test]
+fn the_report_shows_the_users_own_statement_and_its_counts_add_up() {
+    let statement = "late = loans.filter(loans.days > 14) \\\n    .join(members, \"id\")";
+    let job = format!("loans = spark.table(\"loans\")\n{statement}\nloans.distinct()\n");
+    let project = Project::with(&[("job.py", &job)]);
+    let found = project.run(&[]).stdout.matches("job.py:").count();
+    project.run(&["--write", "--report"]);
+    let report = project.read("IMPROVEMENTS.md");
+    assert_eq!(report.matches(&format!("```python\n{statement}\n```")).count(), 4, "{report}");
+    assert!(report.contains("- `LATE_DAYS_THRESHOLD`: [job.py:6]"), "{report}");
+    assert!(report.contains(&format!("| **Total** | {found} | 4 | 0 | 0 | 1 | 0 |")), "{report}");
+    assert!(report.find("discarded-result").unwrap() < report.find("## Summary").unwrap());
 }

@@ -23,7 +23,7 @@ fn a_declared_encoding_is_read_written_and_patched() {
 
 #[test]
 fn a_fix_adds_no_character_that_the_encoding_may_lack() {
-    let text = "# coding: ascii\nx = df.filter(F.col(\"gr\\xf6\\xdfe\") > 65)\n";
+    let text = "# coding: ascii\n\nx = df.filter(F.col(\"gr\\xf6\\xdfe\") > 65)\n";
     assert!(Project::with(&[("a.py", text)]).left("a.py").contains("declared encoding"));
 }
 

@@ -10,7 +10,7 @@ use crate::harness::{ROOT, assert_current, fixed, outcome, selecting};
 
 pub fn fixtures() -> Vec<(String, String, String)> {
     let files = fs::read_dir(Path::new(ROOT).join("tests/fixtures")).unwrap().flatten();
-    let fixtures = files.map(|file| {
+    let fixtures = files.filter(|it| it.path().is_file()).map(|file| {
         let text = fs::read_to_string(file.path()).unwrap();
         let rules = text.lines().next().unwrap().strip_prefix("# select: ").unwrap().to_string();
         (file.file_name().into_string().unwrap(), rules, text)
@@ -28,6 +28,22 @@ fn fixtures_match_their_snapshots() {
         }
         assert_current(&format!("snapshots/{name}"), &snapshot);
     }
+}
+
+/// `pairs/RULE/NAME.py` becomes `NAME.good.py` under that rule's default fixes.
+#[test]
+fn each_pair_gets_its_good_form() {
+    let files = ignore::Walk::new(Path::new(ROOT).join("tests/fixtures/pairs"))
+        .flatten()
+        .map(|it| it.into_path());
+    let inputs: Vec<_> =
+        files.filter(|it| it.is_file() && !it.to_string_lossy().ends_with(".good.py")).collect();
+    for path in &inputs {
+        let rule = path.parent().unwrap().file_name().unwrap().to_str().unwrap();
+        let good = path.with_extension("good.py");
+        assert_current(good.to_str().unwrap(), &fixed(rule, &fs::read_to_string(path).unwrap()));
+    }
+    assert!(inputs.len() > 30);
 }
 
 #[test]

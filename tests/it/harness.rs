@@ -25,7 +25,11 @@ pub fn outcome(path: &str, text: &str, options: &Options, mode: Mode) -> Outcome
     let around = Surroundings::new(&settings, &alone, Path::new(path));
     let rules = &config.rules_for(around.path);
     let [plain, reported] = [false, true].map(|excerpts| {
-        let task = Task { excerpts, ..Task::new(around, rules, mode, options.unsafe_fixes) };
+        let task = Task {
+            excerpts,
+            suggested_names: options.suggested_names,
+            ..Task::new(around, rules, mode, options.unsafe_fixes)
+        };
         engine::run(text, task).unwrap_or_else(|error| panic!("{error:#}\n{text}"))
     });
     assert_eq!(plain.fixed, reported.fixed);

@@ -9,7 +9,7 @@ const STARS: &str = "********************";
 const ENVIRONMENT: &str = "# /// script\n# [tool.databricks.environment]\n# ///\n";
 const LATE: &str = "late = loans.filter(F.col(\"days\") > 14)\n";
 const NAMED: &str =
-    "DAYS_THRESHOLD = 14\n\nlate = loans.filter(F.col(\"days\") > DAYS_THRESHOLD)\n";
+    "LATE_DAYS_THRESHOLD = 14\n\nlate = loans.filter(F.col(\"days\") > LATE_DAYS_THRESHOLD)\n";
 
 /// Checks the notebook that `around` builds, also as Windows saves it.
 fn check(path: &str, around: impl Fn(&str) -> String) {
@@ -100,21 +100,20 @@ fn findings_give_the_cell_and_outputs_stay_out_of_the_report() {
 
 #[test]
 fn a_broken_cell_is_named_and_its_words_stay_taken() {
-    let text = format!("# %%\nDAYS_THRESHOLD = = 3\n# %%\n{LATE}# %%\n{UNTIDY}");
+    let text = format!("# %%\nLATE_DAYS_THRESHOLD = = 3\n# %%\n{LATE}# %%\n{UNTIDY}");
     let project = Project::with(&[("job.py", &text)]);
     assert!(project.run(&[]).stderr.contains("job.py: skipped cell 1"));
     let fixed = project.fix("job.py", &[]);
-    assert!(fixed.ends_with(TIDY) && !fixed.contains("\nDAYS_THRESHOLD = 14"), "{fixed}");
+    assert!(fixed.ends_with(TIDY) && !fixed.contains("\nLATE_DAYS_THRESHOLD = 14"), "{fixed}");
 }
 
 #[test]
 fn the_displayed_expression_stays_last_with_its_semicolon() {
-    let chain =
-        "loans.dropna().distinct().join(members, \"id\").groupBy(\"branch\").count().show();";
+    let chain = "loans.dropna().join(members, \"id\").select(a).filter(b).groupBy(\"branch\").count().limit(9).show();";
     let fixed = Project::with(&[("job.py", &format!("# %%\n{chain}\n"))])
         .fix("job.py", &["--select", "long-chain"]);
     assert!(
-        fixed.ends_with("\nloans_with_members.groupBy(\"branch\").count().show();\n"),
+        fixed.contains("\nloans_with_members = ") && fixed.ends_with(".limit(9).show();\n"),
         "{fixed}"
     );
 }
@@ -169,8 +168,8 @@ fn a_cell_that_does_not_run_is_named_and_defines_nothing() {
 #[test]
 fn constants_and_imports_are_repeated_after_whatever_clears_them() {
     const BOUND: &str = "df = spark.table(\"t\")\nlate = df.filter(df.days > 14)\n";
-    let whole = "from pyspark.sql import functions as F\n\nDAYS_THRESHOLD = 14\n\n\
-        df = spark.table(\"t\")\nlate = df.filter(F.col(\"days\") > DAYS_THRESHOLD)\n";
+    let whole = "from pyspark.sql import functions as F\n\nLATE_DAYS_THRESHOLD = 14\n\n\
+        df = spark.table(\"t\")\nlate = df.filter(F.col(\"days\") > LATE_DAYS_THRESHOLD)\n";
     let first = format!("from pyspark.sql import functions as F\n\n{BOUND}");
     for reset in [
         "%reset -f",
@@ -189,7 +188,7 @@ fn constants_and_imports_are_repeated_after_whatever_clears_them() {
     let job = format!("# %%\n{first}# %%\n%run ./setup\n# %%\n{BOUND}");
     for (setup, times) in [("x = 1\n", 1), ("dbutils.library.restartPython()\n", 2)] {
         let fixed = Project::with(&[("job.py", &job), ("setup.py", setup)]).fix("job.py", &[]);
-        assert_eq!(fixed.matches("DAYS_THRESHOLD = 14").count(), times, "{fixed}");
+        assert_eq!(fixed.matches("LATE_DAYS_THRESHOLD = 14").count(), times, "{fixed}");
     }
 }
 
@@ -366,7 +365,7 @@ fn a_function_that_another_file_ships_gets_its_own_constant() {
     let job = format!("def late():\n    {LATE}");
     let dag = "from job import late\nPythonVirtualenvOperator(python_callable=late)\n";
     let fixed = Project::with(&[("job.py", &job), ("dag.py", dag)]).fix("job.py", &[]);
-    assert!(fixed.starts_with("def late():\n    DAYS_THRESHOLD = 14\n"), "{fixed}");
+    assert!(fixed.starts_with("def late():\n    LATE_DAYS_THRESHOLD = 14\n"), "{fixed}");
 }
 
 #[test]

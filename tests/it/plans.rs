@@ -151,6 +151,7 @@ fines = (
     .withColumn('fine', F.col('days_late') * rate)
     .groupBy('branch')
     .agg(F.sum('fine').alias('fines'))
+    .limit(9)
 )
 ";
     let suppressed = format!("# sparkfix: ignore[long-chain]\n{chain}\n");

@@ -27,13 +27,12 @@ fn a_run_target_that_is_missing_makes_new_names_unsafe() {
 fn a_new_name_does_not_overwrite_a_star_importers() {
     let project = Project::with(&[
         ("rules.py", "late = df.filter(F.col(\"age\") > 17)\n"),
-        ("job.py", "AGE_THRESHOLD = 3\nfrom rules import *\n"),
+        ("job.py", "LATE_AGE_THRESHOLD = 3\nfrom rules import *\n"),
     ]);
-    let module = project.read("rules.py");
-    assert!(project.fix("rules.py", &[]).starts_with("LATE_AGE_THRESHOLD = 17\n"));
-    project.write("rules.py", module);
+
+    assert!(project.left("rules.py").contains("needs a name"));
     project.write("job.py", "from rules import *\n");
-    assert!(project.fix("rules.py", &[]).starts_with("AGE_THRESHOLD = 17\n"));
+    assert!(project.fix("rules.py", &[]).starts_with("LATE_AGE_THRESHOLD = 17\n"));
 }
 
 #[test]
@@ -69,7 +68,7 @@ fn the_target_comes_from_the_project() {
                 "for name in [\"a\", \"b\"]:\n    df = df.withColumn(name, F.trim(name))\n",
             ),
         ]);
-        let output = project.run(&["--diff"]);
+        let output = project.run(&["--diff", "--select", "performance"]);
         assert!(
             output.stderr.contains(&format!("Spark {version}, from {file}")),
             "{file}: {}",

@@ -18,7 +18,9 @@ const PROVED: &str = "proved";
 fn options(case: &str, rule: &str) -> Options {
     let flags = case.lines().next().unwrap_or_default();
     let spark_version = flags.contains("--spark-version 4").then_some(Version(4, 0));
-    Options { spark_version, unsafe_fixes: flags.contains("--unsafe-fixes"), ..selecting(rule) }
+    let eager = Options::parse(include_str!("../spark/eager.toml"), false).unwrap().unwrap();
+    let (select, unsafe_fixes) = (selecting(rule).select, flags.contains("--unsafe-fixes"));
+    Options { spark_version, unsafe_fixes, select, ..eager }
 }
 
 fn verdict(old: &str, new: &str) -> String {
@@ -91,6 +93,7 @@ fn each_trap_keeps_its_reason() {
         let findings = outcome("job.py", &case, &options, Mode::Check).diagnostics;
         let remedies = findings.into_iter().map(|finding| match finding.remedy {
             Remedy::Safe => "fixed safely".to_string(),
+            Remedy::Name(..) => unreachable!("suggested names are taken"),
             Remedy::Unsafe(risk) => format!("unsafe: {risk}"),
             Remedy::Person(reason) => {
                 format!("declined: {}", reason.unwrap_or("only reported".into()))

@@ -94,7 +94,7 @@ fn a_notebook_names_its_own_spark_unless_the_user_does() {
 #[test]
 fn the_formatters_line_length_outranks_the_linters() {
     let code = format!("x = spark.table(\"{}\") \\\n    .distinct()\n", "t".repeat(70));
-    for (formatter, lines) in [("", 1), ("[tool.black]", 5), ("[tool.ruff]\nline-length = 90", 5)] {
+    for (formatter, lines) in [("", 1), ("[tool.black]", 4), ("[tool.ruff]\nline-length = 90", 4)] {
         let files = [
             ("job.py", &*code),
             (".flake8", "[flake8]\nmax-line-length = 120"),

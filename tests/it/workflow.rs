@@ -66,7 +66,10 @@ fn since_leaves_old_statements_and_brings_the_constant() {
     assert_eq!(project.run(&["--since", "HEAD", "--write"]).code, 0);
     assert_eq!(
         project.read("job.py"),
-        format!("DAYS_THRESHOLD = 14\n\n{UNTIDY}{}", LATE.replace("14", "DAYS_THRESHOLD"))
+        format!(
+            "LATE_DAYS_THRESHOLD = 14\n\n{UNTIDY}{}",
+            LATE.replace("14", "LATE_DAYS_THRESHOLD")
+        )
     );
     assert_eq!(
         [project.read("old.py"), project.read("renamed.py"), project.read("new.py")],
@@ -97,7 +100,7 @@ fn machine_formats_give_the_rule_and_the_place() {
     assert!(printed("github").starts_with("::warning title=sparkfix (magic-literal),file=a%2C 100%25.py,line=1,col=37,endColumn=39::`14`"));
     assert!(
         printed("full").contains(&format!(
-            " 1 | {LATE}   | {}^^\n- {LATE}+ DAYS_THRESHOLD = 14\n",
+            " 1 | {LATE}   | {}^^\n- {LATE}+ LATE_DAYS_THRESHOLD = 14\n",
             " ".repeat(36)
         )),
         "{}",
@@ -109,7 +112,7 @@ fn machine_formats_give_the_rule_and_the_place() {
 fn colour_is_only_for_a_terminal_or_on_request() {
     let project = Project::with(&[("a.py", LATE)]);
     assert!(!project.run(&["--diff"]).stdout.contains('\u{1b}'));
-    assert!(project.run(&["--diff", "--color", "always"]).stdout.contains("\u{1b}[32m+DAYS"));
+    assert!(project.run(&["--diff", "--color", "always"]).stdout.contains("\u{1b}[32m+LATE_DAYS"));
     assert!(project.run(&["--completions", "bash"]).stdout.contains("--unsafe-fixes"));
 }
 

@@ -10,7 +10,7 @@ A case is `<rule>/<name>.py`, a program as outcome.py describes. Its first line 
     same       a trap: the rule may rewrite it or not
     changed    the rule changes its result on purpose, to that of `<name>.intended.py`
 
-Each case is fixed twice, by its own rule (with its flags) and by every rule (safe fixes only).
+Each case is fixed twice, by its own rule (with its flags and eager.toml) and by every rule (safe fixes only).
 Apart from that one change, the result must stay the same, and a second run must change nothing.
 A case whose name starts with `test_` is fixed as a test file, and any other as a job. One with the
 line `# needs: Spark 4` or `# needs: classic` is skipped on other engines.
@@ -32,10 +32,12 @@ from pyspark.sql import SparkSession
 
 KINDS = ("fixed", "reported", "same", "changed")
 INTENDED = ".intended.py"
+# Limits low enough for small programs to be fixed, and names taken as they are suggested.
+EAGER = ["--config", str(Path(__file__).resolve().with_name("eager.toml"))]
 
 
 def sparkfix(binary: str, copy: Path, *arguments: str) -> str:
-    command = [binary, "--isolated", *arguments, copy.name]
+    command = [binary, *arguments, copy.name]
     done = subprocess.run(
         command, cwd=copy.parent, capture_output=True, text=True, timeout=60, check=False
     )
@@ -62,7 +64,10 @@ def faults(spark: SparkSession, binary: str, case: Path) -> Iterator[str]:
         yield "the case has the intended result before any fix"
         return
     outcomes = {original: before}
-    for selection, extra, expected in ((rule, flags, intended), ("all", [], before)):
+    for selection, extra, expected in (
+        (rule, [*EAGER, *flags], intended),
+        ("all", ["--isolated"], before),
+    ):
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, "test_job.py" if case.name.startswith("test_") else "job.py")
             copy.write_bytes(original)

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import pipeline_grammar as grammar
+from check_cases import EAGER
 from outcome import engine, run, start_session
 
 
@@ -65,7 +66,7 @@ def main(binary: str, count: str = "60", seed: str = "1") -> int:
         for _ in range(3 * int(count)):
             job.write_text(source := program(rng))
             before = run(spark, job)
-            command = [binary, "--isolated", "--select", "all", "--write", str(job)]
+            command = [binary, *EAGER, "--select", "all", "--write", str(job)]
             subprocess.run(command, check=True, capture_output=True)
             if before.failed or job.read_text() == source:
                 continue

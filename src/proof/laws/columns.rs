@@ -219,6 +219,29 @@ pub fn null_safe_equality<'t>(
     Some(require(is_exact, DIFFERS))
 }
 
+/// `(a | b) | c` is `a | (b | c)`, and so for `&`, where the expression's name is not seen.
+pub fn regrouped_tests<'t>(
+    c: &mut Comparison<'_, 't, '_>,
+    old: Term<'t>,
+    new: Term<'t>,
+    role: Role<'t>,
+) -> Option<Attempt> {
+    fn flattened<'t>(term: Term<'t>, op: &Head) -> Vec<Term<'t>> {
+        if term.head == *op {
+            term.args.iter().flat_map(|it| flattened(it, op)).collect()
+        } else {
+            vec![term]
+        }
+    }
+    let is_logical = matches!(old.head, Head::Binary(Operator::BitAnd | Operator::BitOr));
+    let are_same =
+        is_logical && role.is_test && flattened(old, &old.head) == flattened(new, &old.head);
+    are_same.then(|| {
+        reshape(c.terms, role);
+        Ok(())
+    })
+}
+
 /// The type of a Column that gives the same value each time that it is evaluated.
 fn type_of<'t>(c: &Comparison<'_, 't, '_>, term: Term<'t>, role: Role<'t>) -> Option<DataType> {
     let column = c.plan.column(c.terms.origin(term)?);

@@ -40,6 +40,7 @@ pub const LAWS: &[Law] = &[
     columns::default_frame,
     columns::floor_or_ceiling,
     columns::null_safe_equality,
+    columns::regrouped_tests,
     columns::schema_as_ddl,
     emptiness::count_against_zero,
 ];

@@ -88,7 +88,18 @@ pub fn untyped_nulls<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         // A seed that later steps build on, and a field of a struct, get their type elsewhere.
         let is_seed = namesakes.iter().any(|other| other.start() > column.end() && reads_it(other));
         let is_field = cx.plan.outer_columns(column).any(|outer| cx.plan.is_struct(outer));
-        if namesakes.iter().any(casts_it) || is_seed || is_field {
+        let is_unioned = || {
+            let step = cx.plan.consumer(column);
+            let later = step.and_then(|it| {
+                cx.plan.steps_after(it.expr, |call| call.member.work != Work::Union)
+            });
+            // A frame that leaves the view is taken to meet the unions that the file has.
+            later
+                .unwrap_or_else(|| cx.plan.calls.clone())
+                .iter()
+                .any(|it| it.member.work == Work::Union)
+        };
+        if namesakes.iter().any(casts_it) || is_seed || is_field || is_unioned() {
             continue;
         }
         let types = namesakes.iter().filter_map(|other| cx.plan.data_type(other));

@@ -74,6 +74,8 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                     fix.risk("gives `None` instead of raising when there is no row");
                     Ok(())
                 });
+                // The author nearly always knows that there is one row.
+                out.minor_if(true);
             }
             (_, Some(source)) if !steps.iter().any(|it| it.member.work == Work::Filter) => {
                 let message = format!(

@@ -3,7 +3,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use crate::rules::{Context, Findings};
-use crate::spark::{Func, Work, column, session, window};
+use crate::spark::{Func, Work, column, func, session, window};
 use crate::syntax::id;
 
 /// Through how many variables a frame is followed.
@@ -29,11 +29,14 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         });
         // These describe the whole data by nature.
         let is_global = cx.sema.func(over.receiver).is_some_and(Func::is_quantile);
+        // Numbering all the rows has no other way.
+        let is_numbering = cx.sema.func(over.receiver) == Some(func::ROW_NUMBER);
         (is_whole && !is_small && !is_global)
-            .then(|| cx.sema.value_of(spec).unwrap_or(spec).range())
+            .then(|| (cx.sema.value_of(spec).unwrap_or(spec).range(), is_numbering))
     });
-    for spec in unpartitioned.unique() {
+    for (spec, is_numbering) in unpartitioned.unique_by(|(spec, _)| *spec) {
         out.report(spec, "a window with no partition moves every row to one task; add `partitionBy`, aggregate and join back, or for bins use `approxQuantile`");
+        out.minor_if(is_numbering);
     }
 }
 

@@ -28,7 +28,9 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         else {
             continue;
         };
-        let groups = independent_groups(&writes).into_iter().filter(|group| group.len() >= least);
+        let groups = independent_groups(&writes)
+            .into_iter()
+            .filter(|group| group.len() >= least && stays_short(cx, group));
         let groups: Rc<[Vec<_>]> =
             groups.map(|group| group.iter().map(|write| write.call).collect()).collect();
         for group in groups.iter() {
@@ -43,6 +45,18 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(range, message, move |fix| merge(cx, fix, &groups));
         }
     }
+}
+
+/// A value of several lines gains a bracket and a level in a dict. Among many short ones, a few can be borne.
+fn stays_short(cx: Context, group: &[Write]) -> bool {
+    let is_tall = |write: &&Write| {
+        write.call.written().is_some_and(|(name, value)| {
+            let margin = cx.tree.indentation(cx.tree.statement(id(value)).start()).len() + 12;
+            let width = margin + (name.range().len() + value.range().len()).to_usize();
+            cx.tree.quote(value).is_multiline() || width > cx.edit.line_length()
+        })
+    };
+    4 * group.iter().filter(is_tall).count() <= group.len()
 }
 
 /// The groups of one run may share a statement, so each finding's fix merges them all.

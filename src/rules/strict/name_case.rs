@@ -32,7 +32,14 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(
                 cx.tree.node(first.node),
                 format!("the frame `{}` is not snake_case", symbol.name),
-                move |fix| fix.rename(symbol, snake(symbol.name)),
+                move |fix| {
+                    let name = fix.fresh(
+                        [snake(symbol.name)],
+                        symbol.scope,
+                        crate::edit::Sharing::default(),
+                    );
+                    fix.rename(symbol, &name.ok_or("its name in snake case is taken")?)
+                },
             );
         }
     }

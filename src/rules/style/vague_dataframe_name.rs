@@ -1,46 +1,22 @@
-use std::rc::Rc;
+use ruff_python_ast::Expr;
+use ruff_text_size::Ranged;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
-use crate::edit::{Attempt, Draft, Sharing, require};
-use crate::naming::stages::{Fit, Name, Namer};
-use crate::python::{Binding, MODULE, Origin, Symbol};
+use crate::edit::Sharing;
+use crate::python::{MODULE, Origin};
 use crate::rules::{Context, Findings};
 use crate::spark::Kind;
 
-/// Each fix looks at its whole series, which a generated file could make slow.
-const MAX_SERIES: usize = 50;
-
 pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
-    let vague = cx.sema.scopes.symbols.iter().filter(|it| is_vague(it.name)).collect_vec();
-    // Renaming only some of `df1` to `df4` would be worse than renaming none.
-    let is_numbered = |symbol: &Symbol| symbol.name.ends_with(char::is_numeric);
-    let series = vague.iter().filter(|it| is_numbered(it)).into_group_map_by(|it| it.scope);
-    let series: FxHashMap<_, Rc<[&Symbol]>> = series
-        .into_iter()
-        .map(|(scope, members)| (scope, members.into_iter().copied().collect()))
-        .collect();
-    for &symbol in &vague {
+    for symbol in cx.sema.scopes.symbols.iter().filter(|it| is_vague(it.name)) {
         let first = &cx.sema.scopes.bindings[symbol.bindings[0]];
         if let Origin::Value(value) = first.origin
             && cx.sema.kind(value) == Kind::DataFrame
             && !(symbol.scope == MODULE && cx.plan.is_only_inspected(value))
         {
-            let others = series
-                .get(&symbol.scope)
-                .filter(|_| is_numbered(symbol))
-                .cloned()
-                .unwrap_or_default();
             let message = format!("`{}` does not say what the frame holds", symbol.name);
             out.propose(cx.tree.node(first.node), message, move |fix| {
-                let own = name(cx, fix, symbol)?;
-                require(
-                    others.len() <= MAX_SERIES
-                        && others.iter().all(|other| name(cx, fix, other).is_ok()),
-                    "another frame of its numbered series has no better name",
-                )?;
-                fix.rename(symbol, own)
+                let name = fix.suggest(suggestion(cx, value), symbol.scope, Sharing::default())?;
+                fix.rename(symbol, &name)
             });
         }
     }
@@ -56,31 +32,11 @@ fn is_vague(name: &str) -> bool {
         )
 }
 
-fn name<'a>(cx: Context<'a>, fix: &Draft<'a>, symbol: &Symbol<'a>) -> Attempt<String> {
-    let Ok(&Binding { origin: Origin::Value(value), .. }) =
-        cx.sema.scopes.bindings_of(symbol).exactly_one()
-    else {
-        return Err("it holds different frames at different times".into());
-    };
+fn suggestion<'a>(cx: Context<'a>, value: &'a Expr) -> String {
     let chain =
         cx.plan.spark_call(value).filter(|it| it.is_step()).map(|it| cx.plan.chain_ending_in(it));
-    // `rows2_df` is as numbered as `df2`, and `filtered_df` says no more.
-    let says_more = |name: &str| {
-        !name.trim_end_matches("_df").ends_with(char::is_numeric)
-            && fix.is_free(name, symbol.scope, Sharing::default())
-    };
-    let fits = |name: &Name| (name.fit == Fit::Telling || !name.is_bare) && says_more(&name.text);
-    let name = match &chain {
-        Some(chain) => {
-            Namer::of(cx.naming, chain).name(0..chain.steps.len(), fits).map(|it| it.text)
-        }
-        // `sales_df` beside `sales` would seem to be the same rows.
-        None => cx
-            .naming
-            .subject_of(value)
-            .filter(|it| fix.is_free(it, symbol.scope, Sharing::default()))
-            .map(|it| format!("{it}_df"))
-            .filter(|it| says_more(it)),
-    };
-    Ok(name.ok_or("no meaningful name can be derived for it")?)
+    let (root, steps) = chain.map_or((value, Vec::new()), |it| (it.root, it.steps));
+    let words =
+        cx.naming.stated(root, &[], &steps).unwrap_or_else(|| cx.naming.suggested(root, &steps));
+    cx.naming.frame(&words, value.start())
 }

@@ -5,7 +5,7 @@ use crate::plan::{Op, SparkCall};
 use crate::python::{Text, Value};
 use crate::rules::{Context, Findings};
 use crate::spark::{Func, Kind, column, func};
-use crate::syntax::unwind;
+use crate::syntax::{id, unwind};
 
 /// How many steps back a filter still speaks for the branches.
 const NEARBY: usize = 12;
@@ -31,13 +31,38 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         let mut functions = cx.plan.outer_columns(chain).filter_map(|it| cx.sema.func(it));
         let is_skipped = functions.any(Func::skips_nulls);
         if !goes_on && is_finished && !is_mask && !is_skipped && !is_settled(cx, chain) {
-            out.propose(
-                chain,
-                "rows that match no branch silently become null; end with `otherwise`",
-                move |fix| fix.append_call(chain, column::OTHERWISE, "None"),
-            );
+            match overwritten(cx, chain) {
+                // Stating the null here would make an accident look meant.
+                Some(name) => {
+                    let message = format!(
+                        "this erases `{}` in the rows that match no branch; end with `otherwise`",
+                        cx.tree.quote(name)
+                    );
+                    out.propose(chain, message, move |fix| {
+                        fix.risk(
+                            "keeps the old value where it became null, which changes the result",
+                        );
+                        let old =
+                            format!("{}({})", fix.function(func::COL, chain)?, cx.tree.quote(name));
+                        fix.append_call(chain, column::OTHERWISE, old)
+                    });
+                }
+                None => out.propose(
+                    chain,
+                    "rows that match no branch silently become null; end with `otherwise`",
+                    move |fix| fix.append_call(chain, column::OTHERWISE, "None"),
+                ),
+            }
         }
     }
+}
+
+/// The name of the column that a chain both tests and replaces.
+fn overwritten<'a>(cx: Context<'a>, chain: &'a Expr) -> Option<&'a Expr> {
+    let (name, value) = cx.plan.consumer(chain)?.written()?;
+    let mut tests = unwind(chain).filter_map(|link| cx.plan.branch(link));
+    (id(value) == id(chain) && tests.any(|(test, _)| cx.plan.mentions_column(test, name)))
+        .then_some(name)
 }
 
 /// Whether the other rows were thought of: a null only stays one, or a filter deals with them.

@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 use ruff_text_size::TextRange;
 
 use crate::edit::{Attempt, Draft};
-use crate::plan::SparkCall;
+use crate::plan::{FEW, SparkCall};
 use crate::rules::{Context, Findings};
 use crate::spark::{frame, since};
 use crate::syntax::{Node, id, same};
@@ -26,6 +26,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(TextRange::new(each.start(), each.iter.end()), message, move |fix| {
                 loops::fix(cx, fix, each, call)
             });
+            out.minor_if(cx.plan.are_few(&each.iter));
         }
     }
     for run in cx.plan.runs_of(frame::WITH_COLUMN_RENAMED, cx.option::<usize>("min-calls").max(2)) {
@@ -35,7 +36,9 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                 "{} renames in a row; pass them to `withColumnsRenamed` together",
                 run.len()
             );
+            let is_short = run.len() < FEW;
             out.propose(run[0].own_range(), message, move |fix| fix_run(cx, fix, &run));
+            out.minor_if(is_short);
         }
     }
 }

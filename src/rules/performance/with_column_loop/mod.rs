@@ -43,6 +43,8 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                 message,
                 move |fix| merge(cx, fix, node, frame),
             );
+            let each = node.stmt().and_then(Stmt::as_for_stmt);
+            out.minor_if(each.is_some_and(|it| cx.plan.are_few(&it.iter)));
         }
     }
 }

@@ -148,7 +148,15 @@ fn filters<'a>(cx: Context<'a>, each: &Loop<'a>, stmt: &'a StmtFor) -> Option<Ve
     let is_movable = |it: &TextRange| {
         cx.tree.starts_line(it.start()) || each.writes[0].value.range().contains_range(*it)
     };
-    let fits = block.len() == 1
+    // Two levels further in, a list that filled its line would take one for each item.
+    let header = cx.tree.line(stmt.start()).len().to_usize();
+    let is_crowded = each.iterable.is_list_expr()
+        && header + 8 > cx.edit.line_length()
+        && !cx.tree.quote(each.iterable).is_multiline();
+    let has_long_test = filters.iter().any(|it| it.len() + 24 > cx.edit.line_length());
+    let fits = !is_crowded
+        && !has_long_test
+        && block.len() == 1
         && each.writes.len() == 1
         && cx.sema.fits_comprehension(stmt)
         && cx.tree.comments_in(whole).iter().all(is_movable);

@@ -55,6 +55,10 @@ pub fn split<'a>(
             {
                 draft.extend(links[0].above.drain(..).flat_map(|comment| [comment, "\n"]));
             }
+            // The author broke this line after a call, and not after a name.
+            if links[0].above.is_empty() {
+                links[0].indentation = None;
+            }
         }
         let calls = links.iter().map(Link::text).join("");
         if is_last {

@@ -1,22 +1,18 @@
+mod existing;
+mod groups;
 mod naming;
 mod uses;
 
-use std::cell::LazyCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use ruff_python_ast::{Expr, NodeKind};
+use ruff_python_ast::Expr;
 use ruff_text_size::TextRange;
-use rustc_hash::FxHashSet;
 
 use crate::edit::{Draft, Edit, Sharing};
-use crate::naming::wording::shared_words;
 use crate::rules::{Context, Findings};
-use crate::syntax::{NodeId, id, shape, string};
+use groups::{Group, Name};
 use uses::{Sort, Use};
-
-/// With this many values for one column, a statement is a table.
-const TABLE_ROWS: usize = 4;
 
 /// A longer list keeps its rows, since a line for each value would be worse.
 const SHORT_LIST: usize = 16;
@@ -25,105 +21,63 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     if cx.around.is_test {
         return;
     }
-    let mut uses = uses::all(cx);
-    // The cases of one long `when` are a table, which names would only make harder to read.
-    let ladder = |it: &Use| (statement(cx, it), it.subject.clone(), it.sort);
-    let rungs = uses.iter().map(|it| (ladder(it), it.value.clone())).unique().counts_by(|it| it.0);
-    uses.retain(|it| it.sort == Sort::List || rungs[&ladder(it)] < TABLE_ROWS);
-    share_among_columns(&mut uses);
-    // One constant serves equal values in the same role; `> 14` and `<= 14` draw the same line.
-    let mut groups = uses
-        .iter()
-        .into_group_map_by(|it| (&it.subject, &it.value, it.sort, it.role.family()))
-        .into_values()
-        .collect_vec();
-    let strings: String = cx.option("strings");
-    groups.retain(|group| {
-        group[0].sort != Sort::Text || strings == "all" || strings == "repeated" && group.len() > 1
-    });
-    groups.sort_by_key(|group| group[0].range.start());
-    let rivals = groups
-        .iter()
-        .into_group_map_by(|group| (&group[0].subject, group[0].sort, group[0].role.family()));
-
-    let names = groups.iter().map(|group| {
-        let first = group[0];
-        naming::candidates(cx, group, &rivals[&(&first.subject, first.sort, first.role.family())])
-    });
-    let names = names.collect_vec();
-    // A value that stays beside its constant, or that gets a second one, would not change with it.
-    let site = |it: &Use| (statement(cx, it), it.value.clone());
-    let nameless = groups.iter().zip(&names).filter(|(_, it)| it.is_empty()).flat_map(|(it, _)| it);
-    let by_role = uses.iter().map(|it| (site(it), &it.subject, it.role.family())).unique();
-    let twice = by_role.duplicates_by(|(site, subject, _)| (site.clone(), *subject)).map(|it| it.0);
-    let echoed = uses.iter().filter(|it| uses::is_repeated_in_branch(cx, it));
-    let left: FxHashSet<_> = nameless.copied().chain(echoed).map(site).chain(twice).collect();
-    // Naming one edge of a band and not the other would hide the band.
-    let band = |it: &Use<'a>| {
-        let whole = cx.plan.outer_columns(it.condition).last().unwrap_or(it.condition);
-        (id(whole), shape(it.column))
-    };
-    let torn: FxHashSet<_> = uses.iter().filter(|it| left.contains(&site(it))).map(band).collect();
-
-    // A string that an enum of the file has should be spelled as its member, by someone who knows.
-    let members = LazyCell::new(|| {
-        let assignments =
-            cx.tree.nodes_of(NodeKind::StmtAssign).filter(|it| cx.sema.is_in_class_body(it.id()));
-        assignments
-            .filter_map(|it| string(&it.stmt()?.as_assign_stmt()?.value))
-            .collect::<FxHashSet<_>>()
-    });
-
-    for (group, mut names) in groups.iter().zip(names) {
-        let first = group[0];
-        let is_member = first.sort == Sort::Text && members.contains(first.value.as_str());
-        if is_member || group.iter().any(|it| torn.contains(&band(it))) {
-            names.clear();
-        }
-        let (names, meaning) = (Rc::new(names), Sharing::meaning(first.range.start()));
-        let shown = cx.tree.quote(first.range);
-        let message = match first.sort {
-            Sort::List => {
-                "a list of values in a condition says nothing of its meaning; name it as a constant"
-                    .into()
-            }
-            Sort::Text if group.len() > 1 => format!(
-                "`{shown}` is in {} conditions on one column, and its copies can drift apart; name it as a constant",
-                group.len()
-            ),
-            _ => format!(
-                "`{shown}` in a condition says nothing of its meaning; name it as a constant"
-            ),
-        };
-        for each in group {
+    let uses = uses::all(cx);
+    for Group { uses, name } in groups::of(cx, &uses) {
+        let message = message(cx, &uses, &name);
+        let (meaning, name) = (Sharing::meaning(uses[0].range.start()), Rc::new(name));
+        let suggestion: Rc<str> = naming::suggested(cx, &uses).into();
+        for each in &uses {
             let namespace = |it: &Use| cx.sema.namespace(it.range.start());
-            let first = group.iter().find(|it| namespace(it) == namespace(each)).unwrap_or(each);
-            let (names, definition) = (Rc::clone(&names), Definition::of(first));
+            let first = uses.iter().find(|it| namespace(it) == namespace(each)).unwrap_or(each);
             let (condition, range) = (each.condition, each.range);
-            out.propose(range, message.clone(), move |fix| {
-                let name = fix
-                    .fresh(names.iter().cloned(), cx.sema.outermost_scope(range.start()), meaning)
-                    .ok_or("no meaningful name can be derived for it")?;
-                definition.write(cx, fix, &name);
-                fix.extend(cx.edit.replace_with_name(condition, range, &name));
-                Ok(())
-            });
+            let writer = |name: Rc<Name>| {
+                let (definition, suggestion) = (Definition::of(first), Rc::clone(&suggestion));
+                move |fix: &mut Draft<'a>| {
+                    let scope = cx.sema.outermost_scope(range.start());
+                    let spelled = match &*name {
+                        Name::Existing(name) => name.clone(),
+                        Name::Stated(name)
+                            if let Some(free) = fix.fresh([name.clone()], scope, meaning) =>
+                        {
+                            free
+                        }
+                        _ => fix.suggest(suggestion.to_string(), scope, meaning)?,
+                    };
+                    if !matches!(*name, Name::Existing(_)) {
+                        definition.write(cx, fix, &spelled);
+                    }
+                    fix.extend(cx.edit.replace_with_name(condition, range, &spelled));
+                    Ok(())
+                }
+            };
+            out.propose(range, message.clone(), writer(Rc::clone(&name)));
+            // A comment has said what the value means.
+            out.minor_if(
+                cx.tree.trailing_comment(range.end()).is_some()
+                    || cx.tree.comments_above(range.start()).next().is_some(),
+            );
+            if matches!(*name, Name::Existing(_)) {
+                out.or_else(writer(Rc::new(Name::Needed)));
+            }
         }
     }
 }
 
-fn statement(cx: Context, literal: &Use) -> NodeId {
-    id(cx.tree.statement(id(literal.condition)))
-}
-
-/// Columns of one family that are compared with the same list, text or date share its constant.
-fn share_among_columns(uses: &mut [Use]) {
-    let wordy = uses.iter_mut().filter(|it| it.sort != Sort::Number);
-    for same in wordy.into_group_map_by(|it| it.value.clone()).into_values() {
-        let subjects = same.iter().filter_map(|it| it.subject.clone()).unique().collect_vec();
-        if let Some(family) = shared_words(&subjects) {
-            same.into_iter().for_each(|it| it.subject = Some(family.clone()));
+fn message(cx: Context, uses: &[&Use], name: &Name) -> String {
+    let shown = cx.tree.quote(uses[0].range);
+    match (name, uses[0].sort) {
+        (Name::Existing(name), _) => {
+            format!("this repeats the value of `{name}`, and the two can drift apart")
         }
+        (_, Sort::List) => {
+            "a list of values in a condition says nothing of its meaning; name it as a constant"
+                .into()
+        }
+        (_, Sort::Text) if uses.len() > 1 => format!(
+            "`{shown}` is in {} conditions on one column, and its copies can drift apart; name it as a constant",
+            uses.len()
+        ),
+        _ => format!("`{shown}` in a condition says nothing of its meaning; name it as a constant"),
     }
 }
 

@@ -1,15 +1,14 @@
 //! The literals in conditions that want a name.
 
-use std::cell::OnceCell;
-
 use ruff_python_ast::{CmpOp, Expr, Number, UnaryOp};
 use ruff_text_size::Ranged;
 use ruff_text_size::TextRange;
 
+use crate::python::Value;
 use crate::rules::Context;
 use crate::source::words;
 use crate::spark::{Kind, column, func};
-use crate::syntax::{id, number, same, string, unwind};
+use crate::syntax::{NodeId, id, number, same, string, unwind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Sort {
@@ -34,8 +33,7 @@ pub struct Use<'a> {
     /// The literal, or the arguments of an `isin` that takes its values one by one.
     pub range: TextRange,
     pub condition: &'a Expr,
-    /// What is compared, and its words.
-    pub column: &'a Expr,
+    /// The words for what is compared.
     pub subject: Option<String>,
     pub sort: Sort,
     /// The values of a list.
@@ -43,8 +41,7 @@ pub struct Use<'a> {
     pub role: Role,
     /// The literal's value, spelled alike whatever its quotes and spacing.
     pub value: String,
-    /// Words for what its condition is for.
-    pub contexts: OnceCell<[Option<String>; 4]>,
+    pub known: Value,
 }
 
 pub fn all<'a>(cx: Context<'a>) -> Vec<Use<'a>> {
@@ -55,6 +52,7 @@ pub fn all<'a>(cx: Context<'a>) -> Vec<Use<'a>> {
             || is_exploring(cx, it)
             || is_spelled_out(cx, it)
             || is_decoded(cx, it)
+            || is_common_knowledge(it)
     };
     cx.sema
         .exprs_of(Kind::Column)
@@ -63,18 +61,31 @@ pub fn all<'a>(cx: Context<'a>) -> Vec<Use<'a>> {
         .collect()
 }
 
+/// A year, the bounds of the globe or of a percentage, and a row's position need no name.
+fn is_common_knowledge(literal: &Use) -> bool {
+    let has = |wanted: &[&str]| {
+        literal.subject.iter().flat_map(|it| it.split('_')).any(|word| wanted.contains(&word))
+    };
+    match literal.value.trim_start_matches('-').trim_end_matches(".0") {
+        _ if matches!(literal.role, Role::Equal | Role::Unequal)
+            && has(&["year", "rownum", "row", "rn", "rank", "count"]) =>
+        {
+            true
+        }
+        "90" | "180" => has(&["lat", "lon", "long", "lng", "latitude", "longitude", "angle"]),
+        "100" => has(&["percent", "percentage", "pct"]),
+        _ => false,
+    }
+}
+
 /// `is_under_16 = age < 16` has named its number.
 fn is_spelled_out<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
-    let variable = cx
-        .naming
-        .target_name(id(literal.condition))
-        .filter(|_| cx.plan.consumer(literal.condition).is_none());
+    let variable = cx.naming.target_name(id(literal.condition));
     let column = cx.plan.consumer(literal.condition).and_then(|step| string(step.written()?.0));
-    variable.or(column).is_some_and(|name| {
-        literal
-            .value
-            .split(',')
-            .all(|value| name.split('_').any(|it| it == value.trim_matches('"')))
+    variable.into_iter().chain(column).any(|name| {
+        literal.value.split(',').all(|value| {
+            name.split('_').any(|it| it == value.trim_matches('"') || it == value.replace('-', ""))
+        })
     })
 }
 
@@ -126,31 +137,30 @@ pub fn is_repeated_in_branch<'a>(cx: Context<'a>, literal: &Use<'a>) -> bool {
     !is_cap && selected_by(cx, literal.condition).is_some_and(|it| cx.tree.exprs_in(it).any(has_it))
 }
 
-impl Role {
-    pub fn family(self) -> Role {
-        match self {
-            Role::Below => Role::Above,
-            Role::Unequal => Role::Equal,
-            role => role,
-        }
-    }
+/// The branch of a `when` that a literal helps to select.
+pub fn branch_of<'a>(cx: Context<'a>, literal: &Use<'a>) -> Option<NodeId> {
+    let branch =
+        cx.plan.outer_columns(literal.condition).find(|it| cx.plan.branch(it).is_some())?;
+    Some(id(branch))
 }
 
 fn uses_in<'a>(cx: Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
     let found = |column: &'a Expr, range, (sort, value), role| Use {
         range,
         condition,
-        column,
         sort,
         items: &[],
         role,
         subject: cx.naming.measure_of(column),
         value,
-        contexts: OnceCell::new(),
+        known: Value::None,
     };
     let single = |column: &'a Expr, operand: &'a Expr, role| {
         let literal = unwrapped(cx, operand);
-        Some(found(column, literal.range(), classify(literal)?, role))
+        Some(Use {
+            known: cx.sema.value(literal),
+            ..found(column, literal.range(), classify(literal)?, role)
+        })
     };
     if let Expr::Compare(comparison) = condition {
         let ([op], [right]) = (&*comparison.ops, &*comparison.comparators) else {
@@ -164,7 +174,7 @@ fn uses_in<'a>(cx: Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
         };
         // `when(age > 90, 90)` caps a value, and both numbers must change together.
         if let Some(result) =
-            capped_at(cx, condition, right).filter(|_| role.family() == Role::Above)
+            capped_at(cx, condition, right).filter(|_| matches!(role, Role::Above | Role::Below))
         {
             let role = if role == Role::Above { Role::To } else { Role::From };
             return [right, result]
@@ -201,6 +211,7 @@ fn uses_in<'a>(cx: Context<'a>, condition: &'a Expr) -> Vec<Use<'a>> {
             let role = if is_negated { Role::Unequal } else { Role::Equal };
             Vec::from_iter(list.map(|it| Use {
                 items: values,
+                known: Value::List(values.iter().map(|it| cx.sema.value(it)).collect()),
                 ..found(call.receiver, range, (Sort::List, it.join(",")), role)
             }))
         }

@@ -156,7 +156,7 @@ fines = (
 ";
     let suppressed = format!("# sparkfix: ignore[long-chain]\n{chain}\n");
     let alone = fixed("long-chain", chain);
-    assert!(alone.starts_with("overdue_loans ="), "{alone}");
+    assert!(alone.starts_with("loans_with_members ="), "{alone}");
     assert_eq!(
         fixed("long-chain", &format!("{suppressed}{chain}")),
         format!("{suppressed}{alone}")

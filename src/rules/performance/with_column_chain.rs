@@ -49,11 +49,13 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
 
 /// A value of several lines gains a bracket and a level in a dict. Among many short ones, a few can be borne.
 fn stays_short(cx: Context, group: &[Write]) -> bool {
+    // The length that a file is seen to keep can change with its fixes, and a second run must agree with this one.
+    let limit = cx.around.settings.line_length.unwrap_or(100);
     let is_tall = |write: &&Write| {
         write.call.written().is_some_and(|(name, value)| {
             let margin = cx.tree.indentation(cx.tree.statement(id(value)).start()).len() + 12;
             let width = margin + (name.range().len() + value.range().len()).to_usize();
-            cx.tree.quote(value).is_multiline() || width > cx.edit.line_length()
+            cx.tree.quote(value).is_multiline() || width > limit
         })
     };
     4 * group.iter().filter(is_tall).count() <= group.len()

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use ruff_python_ast::token::TokenKind as K;
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_trivia::SuppressionKind;
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::{Edit, Editor, Moves};
 use crate::layout::Layout;
@@ -22,7 +23,7 @@ impl Editor<'_> {
 /// It judges by samples, since formatting a whole file would cost more than the rest of a run.
 fn width(editor: &Editor) -> Option<usize> {
     let tree = editor.tree;
-    if tree.continuations().next().is_some() || !is_spaced_evenly(tree) {
+    if tree.continuations().any(|it| !is_exempt(tree, it)) || !is_spaced_evenly(tree) {
         return None;
     }
     let declared = editor.around.settings.line_length;
@@ -34,7 +35,9 @@ fn width(editor: &Editor) -> Option<usize> {
         let ends = tree.tokens.iter().filter(|it| it.kind() == K::Newline);
         let is_telling = |line: &TextRange| {
             let code = tree.source(line);
-            code.ends_with([')', ']', '}']) && (code.contains('\n') || code.len() > width)
+            code.ends_with([')', ']', '}'])
+                && (code.contains('\n') || code.len() > width)
+                && !is_exempt(tree, line.start())
         };
         let lines = ends.map(|end| tree.logical_line(end.start())).filter(is_telling);
         let samples =
@@ -57,7 +60,7 @@ fn is_spaced_evenly(tree: &Tree) -> bool {
             -1 => drop(open.pop()),
             _ => {}
         }
-        match (token.kind(), next.kind()) {
+        let is_even = match (token.kind(), next.kind()) {
             _ if open.last() == Some(&None) => true,
             (K::NonLogicalNewline, _) => open.last() != Some(&Some(true)),
             (_, K::Comment) => tree.starts_line(next.start()) || gap == 2,
@@ -65,8 +68,21 @@ fn is_spaced_evenly(tree: &Tree) -> bool {
             (K::Comma, next) => gap == 1 || depth_change(next) < 0,
             (K::Equal, _) | (_, K::Equal) => gap == 1 || !open.is_empty(),
             _ => true,
-        }
+        };
+        is_even || is_exempt(tree, token.start())
     })
+}
+
+/// Whether `# fmt: off` or `# fmt: skip` keeps the formatter from the statement at `offset`.
+fn is_exempt(tree: &Tree, offset: TextSize) -> bool {
+    let line = tree.logical_line(offset);
+    let pragmas = tree.comments_in(TextRange::up_to(tree.line(line.end()).end()));
+    let mut kinds = pragmas
+        .iter()
+        .filter_map(|it| Some((it, SuppressionKind::from_comment(tree.comment(*it))?)));
+    let last =
+        kinds.rfind(|(at, kind)| *kind != SuppressionKind::Skip || at.start() > line.start());
+    last.is_some_and(|(at, kind)| kind != SuppressionKind::On || at.start() > line.start())
 }
 
 fn formatted(editor: &Editor, line: TextRange, width: usize) -> Option<String> {
@@ -76,6 +92,7 @@ fn formatted(editor: &Editor, line: TextRange, width: usize) -> Option<String> {
         editor.tree.source(line),
         editor.tree.indentation(line.start()),
         last == K::Colon,
+        editor.around.settings.formats_in_preview,
     )
 }
 
@@ -96,7 +113,8 @@ pub fn reformatted(editor: &Editor, history: &[Moves], width: usize) -> Vec<Edit
                 && !matches!(token.kind(), K::Newline | K::Indent | K::Dedent);
             if is_code && token.start() >= done.end() {
                 done = tree.logical_line(token.start());
-                let text = formatted(editor, done, width).filter(|it| it != tree.source(done));
+                let text = formatted(editor, done, width)
+                    .filter(|it| it != tree.source(done) && !is_exempt(tree, done.start()));
                 edits.extend(text.map(|text| Edit::replace(done, text)));
             }
         }

@@ -10,7 +10,7 @@ use super::prologue::{IMPORT, is_prologue};
 use super::{Attempt, Draft, Edit, require};
 use crate::python::Origin;
 use crate::spark::{self, Func, Function, Kind, func};
-use crate::syntax::{Node, id, last_word};
+use crate::syntax::{Node, id, last_word, name_of};
 
 impl<'a> Draft<'a> {
     /// How to spell a function of `pyspark.sql.functions` at `place`.
@@ -22,7 +22,15 @@ impl<'a> Draft<'a> {
     pub fn function_spelled(&mut self, function: &Function, place: &Expr) -> Attempt<String> {
         let (editor, name) = (self.editor, function.name);
         self.needs(&format!("F.{name}"), function.since)?;
-        if editor.alias_at(Kind::Functions, place).is_none() && editor.is_bare_at(function, place) {
+        // Where a file has both spellings, the statement decides.
+        let prefers_bare = editor.alias_at(Kind::Functions, place).is_none_or(|alias| {
+            let stmt = editor.tree.statement(id(place)).range();
+            let has = |word| {
+                editor.tree.nodes_in(stmt).any(|it| it.expr().and_then(name_of) == Some(word))
+            };
+            has(name) && !has(alias)
+        });
+        if prefers_bare && editor.is_bare_at(function, place) {
             return Ok(name.to_string());
         }
         Ok(format!("{}.{name}", self.module(Kind::Functions, place)?))

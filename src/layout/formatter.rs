@@ -1,13 +1,19 @@
 //! Statements as `ruff format` lays them out, which is nearly always as black does.
 
 use ruff_formatter::{IndentStyle, IndentWidth, LineWidth};
-use ruff_python_formatter::{PyFormatOptions, QuoteStyle, format_module_source};
+use ruff_python_formatter::{PreviewMode, PyFormatOptions, QuoteStyle, format_module_source};
 
 use super::Layout;
 
 impl Layout<'_> {
     /// One logical line that stands at `indentation`. It may be the header of a block.
-    pub fn formatted(&self, line: &str, indentation: &str, is_header: bool) -> Option<String> {
+    pub fn formatted(
+        &self,
+        line: &str,
+        indentation: &str,
+        is_header: bool,
+        is_preview: bool,
+    ) -> Option<String> {
         let depth = indentation.len() / self.unit.len();
         // Blocks around it give it its indentation, and the room that goes with that.
         let mut above: String =
@@ -20,6 +26,7 @@ impl Layout<'_> {
             (above + indentation, if is_header { body + "\n" } else { "\n".into() });
         let options = PyFormatOptions::default()
             .with_line_width(LineWidth::try_from(u16::try_from(self.width).ok()?).ok()?)
+            .with_preview(if is_preview { PreviewMode::Enabled } else { PreviewMode::Disabled })
             .with_quote_style(QuoteStyle::Preserve);
         let options = match self.unit {
             "\t" => options.with_indent_style(IndentStyle::Tab),

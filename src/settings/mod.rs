@@ -15,6 +15,8 @@ pub struct Settings {
     pub python: Option<Version>,
     /// `None` leaves it to each file.
     pub line_length: Option<usize>,
+    /// The project's formatter is set to its preview style.
+    pub formats_in_preview: bool,
 }
 
 impl Settings {

@@ -60,6 +60,7 @@ impl Folder {
                     .line_length
                     .map(|it| it.get().into())
                     .or(declared.line_length()),
+                formats_in_preview: declared.preview == Some(true),
             }
         })
     }

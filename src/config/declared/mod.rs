@@ -28,6 +28,8 @@ pub trait Files {
 pub struct Declared {
     pub spark: Option<Target>,
     pub python: Option<Version>,
+    /// Whether the formatter uses its preview style.
+    pub preview: Option<bool>,
     formatter_length: Option<usize>,
     linter_length: Option<usize>,
 }
@@ -36,6 +38,7 @@ pub struct Declared {
 #[derive(Default)]
 struct Facts {
     bounds: Vec<Bound>,
+    preview: Option<bool>,
     formatter_length: Option<usize>,
     linter_length: Option<usize>,
     /// The requirements files that it includes, relative to itself.
@@ -109,6 +112,7 @@ impl Declared {
                 }
             }
         }
+        self.preview = self.preview.or(facts.preview);
         self.formatter_length = self.formatter_length.or(facts.formatter_length);
         self.linter_length = self.linter_length.or(facts.linter_length);
     }
@@ -123,6 +127,7 @@ impl Declared {
         Self {
             spark: self.spark.or_else(|| parent.spark.clone()),
             python: self.python.or(parent.python),
+            preview: self.preview.or(parent.preview),
             formatter_length: self.formatter_length.or(parent.formatter_length),
             linter_length: self.linter_length.or(parent.linter_length),
         }

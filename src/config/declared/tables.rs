@@ -31,15 +31,19 @@ pub fn manifest(text: &str) -> Facts {
     let (ruff, black) = (ruff_facts(&tool["ruff"]), tool.get("black"));
     // Beside black, ruff is only the linter, unless its formatter is set up too.
     let black = black.filter(|_| tool["ruff"].get("format").is_none());
+    let preview = black.map_or(ruff.preview, |it| it["preview"].as_bool());
     let black = black.map(|it| length(it, "line-length").unwrap_or(DEFAULT_LENGTH));
     let linters =
         [&tool["flake8"], &tool["pylint"], &tool["pylint"]["format"], &tool["pylint"]["FORMAT"]];
     Facts {
         bounds,
+        preview,
         formatter_length: black.or(ruff.formatter_length).or(length(&tool["yapf"], "column-limit")),
-        linter_length: ruff
-            .linter_length
-            .or(linters.iter().find_map(|it| length(it, "max-line-length"))),
+        linter_length: [&tool["ruff"]["lint"]["pycodestyle"]]
+            .iter()
+            .chain(&linters)
+            .find_map(|it| length(it, "max-line-length"))
+            .or(ruff.linter_length),
         includes: items(&tool["setuptools"]["dynamic"]["dependencies"]["file"])
             .filter_map(|it| it.as_str().map(String::from))
             .collect(),
@@ -76,10 +80,12 @@ pub fn ruff(text: &str) -> Facts {
 }
 
 fn ruff_facts(ruff: &Value) -> Facts {
+    // With `extend`, what the table leaves out is in a file above.
+    let default = (ruff.is_object() && ruff.get("extend").is_none()).then_some(DEFAULT_LENGTH);
     Facts {
-        formatter_length: length(ruff, "line-length")
-            .or(ruff.get("format").map(|_| DEFAULT_LENGTH)),
-        linter_length: length(&ruff["lint"]["pycodestyle"], "max-line-length"),
+        preview: ruff["format"]["preview"].as_bool().or(ruff["preview"].as_bool()),
+        formatter_length: length(ruff, "line-length").or(ruff.get("format").and(default)),
+        linter_length: length(&ruff["lint"]["pycodestyle"], "max-line-length").or(default),
         ..Facts::default()
     }
 }

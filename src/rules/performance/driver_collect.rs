@@ -84,6 +84,8 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                     cx.place_of(source.name)
                 );
                 out.report(call.own_range(), message);
+                // A list of rows is nearly always of a table that the author knows to be short.
+                out.minor_if(call.method == frame::COLLECT);
             }
             _ => {}
         }

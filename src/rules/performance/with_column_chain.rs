@@ -28,9 +28,24 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         else {
             continue;
         };
-        let groups = independent_groups(&writes)
-            .into_iter()
-            .filter(|group| group.len() >= least && stays_short(cx, group));
+        let groups = independent_groups(&writes);
+        let is_parted = |at: usize| {
+            let pair = at.checked_sub(1).and_then(|before| groups.get(before..=at));
+            pair.is_some_and(|it| {
+                it.iter().any(|own| own.len() < least)
+                    && are_alike(&it[0][it[0].len() - 1], &it[1][0])
+            })
+        };
+        let groups = groups
+            .iter()
+            .enumerate()
+            .filter(|(at, group)| {
+                group.len() >= least
+                    && stays_short(cx, group)
+                    && !is_parted(*at)
+                    && !is_parted(at + 1)
+            })
+            .map(|(_, group)| group);
         let groups: Rc<[Vec<_>]> =
             groups.map(|group| group.iter().map(|write| write.call).collect()).collect();
         for group in groups.iter() {
@@ -45,6 +60,12 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(range, message, move |fix| merge(cx, fix, &groups));
         }
     }
+}
+
+/// Calls that apply one function are a series. With only some of it in a dict, the rest would look different.
+fn are_alike<'a>(a: &Write<'a>, b: &Write<'a>) -> bool {
+    let callee = |it: &Write<'a>| Some(&*it.call.written()?.1.as_call_expr()?.func);
+    callee(a).zip(callee(b)).is_some_and(|(a, b)| same(a, b))
 }
 
 /// A value of several lines gains a bracket and a level in a dict. Among many short ones, a few can be borne.

@@ -35,6 +35,8 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
                 fix.add(cx.edit.assign_above(line, &definitions.concat()));
                 Ok(())
             });
+            // Without a name from the author, moving the column only moves the question.
+            out.minor_if(true);
         }
     }
 }

@@ -46,8 +46,36 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             out.propose(callee, message, move |fix| {
                 translate(cx, fix, maker, call.map(|it| &it.arguments), decorated)
             });
+            out.minor_if(needs_python(
+                cx,
+                call.and_then(|it| it.arguments.find_argument_value("f", 0)),
+                decorated,
+            ));
         }
     }
+}
+
+/// Logic that loops, catches errors or is out of view seldom has a native form to move to.
+fn needs_python<'a>(cx: Context<'a>, given: Option<&'a Expr>, decorated: Option<&'a Stmt>) -> bool {
+    let reference = given.map(|it| {
+        it.as_lambda_expr().and_then(|it| it.body.as_call_expr()).map_or(it, |it| &it.func)
+    });
+    let function = decorated
+        .and_then(Stmt::as_function_def_stmt)
+        .or_else(|| cx.sema.function_defined_as(reference?));
+    let Some(function) = function else { return !given.is_some_and(Expr::is_lambda_expr) };
+    let mut statements = cx.tree.nodes_in(function.range).filter_map(Node::stmt);
+    statements.any(|it| {
+        matches!(
+            it,
+            Stmt::For(_)
+                | Stmt::While(_)
+                | Stmt::Try(_)
+                | Stmt::With(_)
+                | Stmt::Import(_)
+                | Stmt::ImportFrom(_)
+        )
+    })
 }
 
 /// With no column to take, a UDF has no `pandas_udf` form, and only a UUID has a native one.

@@ -72,7 +72,13 @@ fn flat<'a>(cx: Context<'a>, condition: &'a Expr) -> Option<(Operator, Vec<Part<
 fn stated<'a>(cx: Context<'a>, parts: &[Part<'a>]) -> Option<Vec<String>> {
     let has_own_column = parts.iter().map(|part| cx.naming.main_column(part[0])).all_unique();
     let words = parts.iter().map(|part| naming::stated(cx, part[0]));
-    words.collect::<Option<_>>().filter(|_| has_own_column && parts.len() <= MAX_NAMED)
+    // `has_owner` says no more than `owner.isNotNull()`.
+    let adds_little = parts
+        .iter()
+        .all(|part| part.len() == 1 && part[0].is_call_expr() && naming::is_one(cx, part[0]));
+    words
+        .collect::<Option<_>>()
+        .filter(|_| has_own_column && !adds_little && parts.len() <= MAX_NAMED)
 }
 
 /// One operator over short tests, or two short lines, hide no logic. Names would only repeat them.

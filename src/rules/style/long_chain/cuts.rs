@@ -8,6 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 use crate::plan::{JoinType, SparkCall};
 use crate::rules::Context;
 use crate::spark::{Kind, Work};
+use crate::syntax::same;
 
 /// What a step is to a reader.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,10 +113,19 @@ fn is_seam<'a>(cx: Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
         let mut written = cx.plan.columns_named_by(*before).into_iter();
         tested.is_some_and(|test| written.any(|(name, _)| cx.plan.mentions_column(test, name)))
     };
+    // A column that is made only to be dropped again belongs with the steps that use it.
+    let holds_scratch = || {
+        let drops = steps[at..].iter().filter(|it| it.member.work == Work::Drop);
+        let dropped = drops.flat_map(|it| &it.arguments.args).collect_vec();
+        cx.plan
+            .columns_named_by(*before)
+            .iter()
+            .any(|(name, _)| dropped.iter().any(|it| same(it, name)))
+    };
     // Tidying finishes the step before it, and an `alias` serves the join after it.
     let opens_work = is_real(&&steps[at]) && steps[at - 1].method != crate::spark::frame::ALIAS;
     match (sort(before), sort(after)) {
-        (Sort::Real(Work::Derive), _) if filters_on_it() => false,
+        (Sort::Real(Work::Derive), _) if filters_on_it() || holds_scratch() => false,
         // The filter says which of an outer join's rows were wanted.
         (Sort::Real(Work::Join), Sort::Real(Work::Filter))
             if cx.plan.join_type(*before) == Some(JoinType::Left) =>
@@ -123,7 +133,9 @@ fn is_seam<'a>(cx: Context<'a>, steps: &[SparkCall<'a>], at: usize) -> bool {
             false
         }
         // Comments that go call by call mark no paragraph.
-        (a, b) if has_heading(cx, steps, at) => a != b || at < 2 || !has_heading(cx, steps, at - 1),
+        (a, b) if has_heading(cx, steps, at) && is_real(&&steps[at]) => {
+            a != b || at < 2 || !has_heading(cx, steps, at - 1)
+        }
         _ if !opens_work => false,
         (Sort::Grouping, _) | (_, Sort::Grouping) => true,
         (a, b) if a == b => false,

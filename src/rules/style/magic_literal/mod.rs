@@ -52,9 +52,12 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             };
             out.propose(range, message.clone(), writer(Rc::clone(&name)));
             // A comment has said what the value means.
+            let line = cx.tree.logical_line(range.start());
             out.minor_if(
                 cx.tree.trailing_comment(range.end()).is_some()
-                    || cx.tree.comments_above(range.start()).next().is_some(),
+                    || [line, range]
+                        .iter()
+                        .any(|it| cx.tree.comments_above(it.start()).next().is_some()),
             );
             if matches!(*name, Name::Existing(_)) {
                 out.or_else(writer(Rc::new(Name::Needed)));

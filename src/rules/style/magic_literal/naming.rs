@@ -41,7 +41,7 @@ pub fn stated<'a>(cx: Context<'a>, group: &[&Use<'a>], rivals: Rivals) -> Option
         }
         (Sort::List, purpose) => format!("{}_{}", purpose?, countable(&column)?),
         // The column cannot say what the code in `gender == 2` stands for.
-        (_, purpose) if is_code && !column.ends_with("_length") => {
+        (_, purpose) if is_code => {
             format!("{column}_{}", purpose.filter(|_| label(cx, first).is_some())?)
         }
         // A year stands for an event, and a half is a definition. The code names neither.
@@ -102,10 +102,7 @@ fn by_role(cx: Context, group: &[&Use], column: &str) -> String {
         .all_equal_value()
         .ok()
         .filter(|_| group.iter().all(is_limit));
-    match group.iter().all(|it| matches!(it.role, Role::Equal | Role::Unequal)) {
-        true => format!("expected_{column}"),
-        false => spelled(group[0].sort, role, column),
-    }
+    spelled(group[0].sort, role, column)
 }
 
 /// `limit` is the literal's role, if it is the last value that is allowed.

@@ -1,4 +1,4 @@
-# expect: reported --unsafe-fixes
+# expect: same --unsafe-fixes
 # why: The name has two types in the file, and the first of them would change the type of the union.
 from pyspark.sql import functions as F
 

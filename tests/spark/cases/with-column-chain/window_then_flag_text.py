@@ -1,4 +1,5 @@
 # expect: same
+# needs: Spark 4
 # why: `~` casts text to a boolean, which can raise.
 from pyspark.sql import functions as F, Window, DataFrame
 w = Window.partitionBy("k").orderBy("id")

@@ -11,3 +11,10 @@ leaves:
   - because: The frame's columns are not in view.
     code: |
       staff = spark.table("staff").drop("salery")
+  - because: An item of a dict is a whole frame, whose columns are not in view.
+    code: |
+      from pyspark.sql import DataFrame
+
+
+      def public_staff(tables: dict[str, DataFrame]):
+          return tables["staff"].drop("salary")

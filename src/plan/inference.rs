@@ -354,7 +354,10 @@ impl<'a> Lowering<'_, 'a> {
                 (Vec::new(), Some(&part.value))
             }
             (_, Some((func::BROADCAST, arguments))) => (Vec::new(), arguments.args.first()),
-            (Expr::Subscript(item), _) if sema.kind(frame) == Kind::DataFrame => {
+            // An item of a dict of frames is a frame too, and selects nothing.
+            (Expr::Subscript(item), _)
+                if [frame, &item.value].iter().all(|it| sema.kind(it) == Kind::DataFrame) =>
+            {
                 let inner = self.lower(&item.slice, crate::spark::Accepts::ColumnOrName);
                 let step = if sema.kind(&item.slice) == Kind::Column {
                     Step::Filter(inner)

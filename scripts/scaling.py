@@ -54,7 +54,9 @@ def main() -> None:
                 for index, text in enumerate(make(count)):
                     path = Path(folder, f"job_{index}.py")
                     if name == FOLDERS:
-                        path = Path(folder, f"p{index // 2}", "main.py" if index % 2 else "utils.py")
+                        path = Path(
+                            folder, f"p{index // 2}", "main.py" if index % 2 else "utils.py"
+                        )
                         path.parent.mkdir(exist_ok=True)
                     path.write_text(text)
                 costs.append(min(measure(command, Path(folder)) for _ in range(3)))

@@ -15,3 +15,11 @@ fn the_examples_diff_and_report_are_current() {
     assert_current("examples/bike_share.diff", &output.stdout);
     assert_current("examples/IMPROVEMENTS.md", &project.read("IMPROVEMENTS.md"));
 }
+
+#[test]
+fn the_readme_shows_what_a_default_run_writes() {
+    let readme = std::fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap();
+    let mut blocks = readme.split("```python\n").skip(1).filter_map(|it| it.split("```").next());
+    let (before, after) = (blocks.next().unwrap(), blocks.next().unwrap());
+    assert_eq!(Project::with(&[]).pipe(&["--write", "-"], before).stdout, after);
+}

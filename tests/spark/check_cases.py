@@ -10,8 +10,9 @@ A case is `<rule>/<name>.py`, a program as outcome.py describes. Its first line 
     same       a trap: the rule may rewrite it or not
     changed    the rule changes its result on purpose, to that of `<name>.intended.py`
 
-Each case is fixed twice, by its own rule (with its flags and eager.toml) and by every rule (safe fixes only).
-Apart from that one change, the result must stay the same, and a second run must change nothing.
+Each case is fixed twice, by its own rule (with its flags and eager.toml) and by every rule (safe
+fixes only). Apart from that one change, the result must stay the same, and a second run must
+change nothing.
 A case whose name starts with `test_` is fixed as a test file, and any other as a job. One with the
 line `# needs: Spark 4` or `# needs: classic` is skipped on other engines.
 

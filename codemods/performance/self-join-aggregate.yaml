@@ -18,3 +18,8 @@ leaves:
     code: |
       loans = spark.table("loans")
       loans.join(loans.groupBy("branch").count(), "branch").show()
+  - because: A distinct count has no window form.
+    code: |
+      loans = spark.table("loans")
+      readers = loans.groupBy("branch").agg(F.countDistinct("member").alias("readers"))
+      loans = loans.join(readers, "branch")

@@ -106,7 +106,12 @@ impl Scan {
                 "pyspark" => scan.mentions_spark = true,
                 "VirtualenvOperator" | "ExternalPythonOperator" => scan.ships = true,
                 "sys.path" => scan.alters_path = true,
-                ALIASED => scan.alias = words(&code[marker.end()..]).next().map(String::from),
+                ALIASED
+                    if before.rsplit('\n').next().is_some_and(|it| it.contains("pyspark.sql")) =>
+                {
+                    scan.alias = words(&code[marker.end()..]).next().map(String::from);
+                }
+                ALIASED => {}
                 SCHEMA => scan.has_schema = true,
                 "import" => scan.imports.extend(imported(before, &code[marker.end()..], is_ours)),
                 "del " => sets.extend(attributes(rest.lines().next().unwrap_or_default())),

@@ -249,8 +249,11 @@ fn a_minor_finding_that_cannot_be_fixed_is_shown_only_on_request() {
 #[test]
 fn a_new_import_takes_the_projects_alias() {
     let job = "df = spark.table(\"t\")\nx = df.filter(df.a.isNull())\n";
-    let project =
-        Project::with(&[("job.py", job), ("other.py", "import pyspark.sql.functions as sf\n")]);
+    let project = Project::with(&[
+        ("job.py", job),
+        ("other.py", "import pyspark.sql.functions as sf\n"),
+        ("maps.py", "from sedona.sql import st_functions as fn\n"),
+    ]);
     assert!(project.fix("job.py", &[]).contains("sf.col(\"a\")"));
 }
 

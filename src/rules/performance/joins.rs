@@ -6,7 +6,7 @@ use ruff_python_ast::Expr;
 use crate::edit::{Attempt, Draft, Edit, require};
 use crate::plan::{JoinType, SparkCall};
 use crate::rules::{Context, Findings};
-use crate::spark::{ColumnName, Work, frame};
+use crate::spark::{ColumnName, Work, frame, func};
 use crate::syntax::id;
 
 pub fn subtractions<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
@@ -70,11 +70,16 @@ pub fn self_joins<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             .plan
             .lineage(other)
             .skip_while(|it| matches!(it.member.work, Work::Rename | Work::Tune | Work::Derive));
-        let Some((_, grouping)) = steps.next_tuple().filter(|(a, b): &(SparkCall, SparkCall)| {
-            a.member.work == Work::Aggregate && b.method == frame::GROUP_BY
-        }) else {
+        let Some((aggregate, grouping)) =
+            steps.next_tuple().filter(|(a, b): &(SparkCall, SparkCall)| {
+                a.member.work == Work::Aggregate && b.method == frame::GROUP_BY
+            })
+        else {
             continue;
         };
+        // Spark refuses a distinct aggregate over a window.
+        let is_distinct =
+            |it| matches!(cx.sema.func(it), Some(func::COUNT_DISTINCT | func::SUM_DISTINCT));
         let bindings =
             |frame: &Expr| cx.sema.reaching(frame).iter().map(|it| it.node).collect_vec();
         let is_same = !bindings(join.receiver).is_empty()
@@ -94,6 +99,11 @@ pub fn self_joins<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
             && keys.iter().all(|key| joined.contains(key))
             && matches!(cx.plan.join_type(join), Some(JoinType::Inner | JoinType::Left))
             && !cx.plan.is_only_inspected(join.expr)
+            && !cx
+                .tree
+                .nodes_in(aggregate.arguments.range)
+                .filter_map(|it| it.expr())
+                .any(is_distinct)
         {
             let keys = keys.iter().map(|key| format!("\"{key}\"")).sorted().join(", ");
             let message = format!(

@@ -14,7 +14,7 @@ use crate::plan::{Chain, SparkCall};
 use crate::python::MODULE;
 use crate::rules::Context;
 use crate::spark::{Work, column};
-use crate::syntax::{id, last_word, shape};
+use crate::syntax::{id, last_word, own_terms, shape};
 
 /// Words that a name earns only through a kind of step.
 const CLAIMS: &[(&str, &[Work])] = &[
@@ -113,7 +113,7 @@ fn is_premature<'a>(
     done: &[SparkCall<'a>],
     rest: &[SparkCall<'a>],
 ) -> bool {
-    let words = words(name);
+    let claimed = words(name);
     // A window ranks rows as a sort does.
     let work = |step: &SparkCall<'a>| {
         let mut parts = step.arguments.args.iter().flat_map(|it| cx.tree.exprs_in(it));
@@ -125,9 +125,24 @@ fn is_premature<'a>(
     };
     let has =
         |steps: &[SparkCall<'a>], kinds: &[Work]| steps.iter().any(|it| kinds.contains(&work(it)));
-    CLAIMS.iter().any(|(claims, kinds)| {
-        claims.split(' ').any(|claim| words.iter().contains(&claim.to_string()))
-            && has(rest, kinds)
-            && !has(done, kinds)
-    })
+    // `covid_deaths` is false of the rows before the filter that mentions `covid`.
+    let mentions = |steps: &[SparkCall<'a>], word: &String| {
+        let mut terms = steps
+            .iter()
+            .flat_map(|it| cx.tree.nodes_in(it.arguments.range).filter_map(|it| it.expr()))
+            .flat_map(own_terms);
+        terms.any(|term| words(term).contains(word))
+    };
+    let is_filtered_later = |word: &String| {
+        let filters =
+            rest.iter().filter(|it| it.member.work == Work::Filter).copied().collect_vec();
+        let is_inherited = words(last_word(done[0].receiver)).contains(word);
+        word.len() > 2 && !is_inherited && mentions(&filters, word) && !mentions(done, word)
+    };
+    claimed.iter().any(is_filtered_later)
+        || CLAIMS.iter().any(|(claims, kinds)| {
+            claims.split(' ').any(|claim| claimed.iter().contains(&claim.to_string()))
+                && has(rest, kinds)
+                && !has(done, kinds)
+        })
 }

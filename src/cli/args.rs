@@ -47,6 +47,12 @@ pub struct Args {
     /// The oldest Spark that the code must run on
     #[arg(long, value_name = "X.Y", help_heading = "Fixing")]
     pub spark_version: Option<Version>,
+    /// Run the rules that keep this version's results on Spark 4, and others only if selected
+    #[arg(long, value_name = "3.5", help_heading = "Fixing")]
+    pub upgrade_from: Option<Version>,
+    /// Read the columns of tables and paths from FILE
+    #[arg(long, value_name = "FILE", help_heading = "Fixing")]
+    pub schemas: Option<PathBuf>,
 
     /// Run only these rules or categories, or `all`
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Rules")]
@@ -118,6 +124,8 @@ impl Args {
             unfixable: self.unfixable.clone(),
             fail_on: self.fail_on,
             spark_version: self.spark_version,
+            upgrade_from: self.upgrade_from,
+            schemas: self.schemas.as_ref().map(|it| working.join(it)),
             output_format: self.output_format,
             exclude: self.exclude.clone(),
             force_exclude: self.force_exclude,
@@ -150,6 +158,8 @@ impl Args {
             options("unfixable", list(&self.unfixable)),
             flag("suggested-names", self.suggested_names),
             options("spark-version", self.spark_version.iter().map(Version::to_string).collect()),
+            options("upgrade-from", self.upgrade_from.iter().map(Version::to_string).collect()),
+            options("schemas", self.schemas.iter().map(text).collect()),
             options("since", self.since.iter().cloned().collect()),
             options("exclude", self.exclude.clone()),
             flag("force-exclude", self.force_exclude),

@@ -2,6 +2,7 @@
 
 mod declared;
 mod options;
+mod schemas;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,12 +13,15 @@ use itertools::Itertools;
 
 pub use declared::{Declared, Files, pinned};
 pub use options::{Options, OutputFormat};
+pub use schemas::catalogue;
 
-use crate::rules::{BUILT_IN, DEFAULT_CATEGORIES, Enabled, Rule};
+use crate::rules::{BUILT_IN, DEFAULT_CATEGORIES, Enabled, Rule, UPGRADE};
+use crate::settings::{Catalogue, Version};
 
 /// Options, checked and ready to use.
 pub struct Config {
     pub options: Options,
+    pub catalogue: Catalogue,
     /// Patterns are relative to this folder.
     base: PathBuf,
     /// Every rule that can be selected.
@@ -29,11 +33,11 @@ pub struct Config {
 
 impl Config {
     pub fn new(options: Options, base: &Path, custom: Vec<Arc<Rule>>) -> Result<Self> {
-        let known = [BUILT_IN.clone(), custom].concat();
+        // A team's rule keeps its name, even if a later release has one like it.
+        let is_free = |rule: &&Arc<Rule>| custom.iter().all(|it| it.card.name != rule.card.name);
+        let known = BUILT_IN.iter().filter(is_free).chain(&custom).cloned().collect_vec();
         let names = |selectors: &[String]| expand(&known, selectors);
-        let defaults = DEFAULT_CATEGORIES.iter().map(|it| it.to_string()).collect_vec();
-        let (selected, added) =
-            (options.select.as_ref().unwrap_or(&defaults), &options.extend_select);
+        let (selected, added) = (&selection(&options, &known)?, &options.extend_select);
         let (chosen, ignored) = (names(&[&selected[..], added].concat())?, names(&options.ignore)?);
         let (trusted, unfixable) = (names(&options.extend_safe_fixes)?, names(&options.unfixable)?);
         let asked_for = if options.select.is_some() { chosen.clone() } else { names(added)? };
@@ -56,6 +60,7 @@ impl Config {
         let per_file = options.per_file_ignores.iter();
         Ok(Self {
             base: base.to_path_buf(),
+            catalogue: Catalogue::default(),
             enabled: enabled.collect(),
             excluded: globs(&options.exclude)?,
             ignored: per_file
@@ -94,6 +99,28 @@ impl Config {
     }
 }
 
+/// What `select` stands for. An upgrade runs all its rules, unless some are named.
+fn selection(options: &Options, known: &[Arc<Rule>]) -> Result<Vec<String>> {
+    let is_upgrade = |selector: &&String| {
+        find(known, selector).map_or(*selector == UPGRADE, |it| it.card.category == UPGRADE)
+    };
+    let mut selected = options.select.clone();
+    let Some(from) = options.upgrade_from else {
+        if let Some(name) = selected.iter().flatten().chain(&options.extend_select).find(is_upgrade)
+        {
+            bail!("`{name}` runs only with `--upgrade-from 3.5`");
+        }
+        return Ok(selected
+            .unwrap_or_else(|| DEFAULT_CATEGORIES.iter().map(|it| it.to_string()).collect()));
+    };
+    ensure!(from == Version(3, 5), "sparkfix upgrades only from Spark 3.5, not from {from}");
+    let list = selected.get_or_insert_default();
+    if !list.iter().any(|it| is_upgrade(&it)) {
+        list.push(UPGRADE.into());
+    }
+    Ok(std::mem::take(list))
+}
+
 fn globs<'p>(patterns: impl IntoIterator<Item = &'p String>) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
@@ -112,7 +139,10 @@ fn expand(known: &[Arc<Rule>], selectors: &[String]) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for selector in selectors.iter().map(|it| it.trim()) {
         let before = names.len();
-        let members = known.iter().filter(|it| selector == "all" || it.card.category == selector);
+        let is_rule = known.iter().any(|it| it.card.name == selector);
+        let members = known.iter().filter(|_| !is_rule).filter(|it| {
+            selector == "all" && it.card.category != UPGRADE || it.card.category == selector
+        });
         names.extend(members.map(|it| it.card.name.clone()));
         if names.len() == before && !DEFAULT_CATEGORIES.contains(&selector) {
             names.push(find(known, selector)?.card.name.clone());

@@ -21,6 +21,8 @@ pub struct Options {
     pub fail_on: Option<Harm>,
     pub extend_safe_fixes: Vec<String>,
     pub spark_version: Option<Version>,
+    pub upgrade_from: Option<Version>,
+    pub schemas: Option<std::path::PathBuf>,
     pub line_length: Option<std::num::NonZeroU16>,
     pub output_format: Option<OutputFormat>,
     pub exclude: Vec<String>,
@@ -93,9 +95,9 @@ impl Options {
         own
     }
 
-    /// These options with the command line's on top. Its `select` starts the selection afresh.
+    /// These options with the command line's on top. Its `select` or `upgrade-from` starts the selection afresh.
     pub fn overridden(mut self, by: &Self) -> Self {
-        if by.select.is_some() {
+        if by.select.is_some() || by.upgrade_from.is_some() {
             (self.select, self.extend_select, self.ignore) =
                 (by.select.clone(), Vec::new(), Vec::new());
         }
@@ -110,6 +112,8 @@ impl Options {
         self.fail_on = by.fail_on.or(self.fail_on);
         self.force_exclude |= by.force_exclude;
         self.spark_version = by.spark_version.or(self.spark_version);
+        self.upgrade_from = by.upgrade_from.or(self.upgrade_from);
+        self.schemas = by.schemas.clone().or(self.schemas);
         self.output_format = by.output_format.or(self.output_format);
         self
     }

@@ -34,6 +34,11 @@ impl<'a> Draft<'a> {
         self.add(Edit::replace(old, text));
     }
 
+    /// A comment of the fix's own, which the engine is to expect.
+    pub fn comment(&mut self, text: &'static str) -> &'static str {
+        self.fix.new_comment.insert(text)
+    }
+
     pub fn delete_comment(&mut self, lines: impl Ranged) {
         self.add(Edit::delete(lines));
         self.fix.deletes_comment = true;
@@ -46,6 +51,11 @@ impl<'a> Draft<'a> {
         if !self.fix.risks.contains(&risk) {
             self.fix.risks.push(risk);
         }
+    }
+
+    /// Marks the fix as one for another Spark. Real Spark tests those, and the engine proves only their names.
+    pub fn translates(&mut self) {
+        self.fix.is_translation = true;
     }
 
     pub fn risk_unless(&mut self, is_proved: bool, risk: impl Into<String>) {

@@ -50,6 +50,9 @@ pub struct Fix {
     pub needs: Version,
     /// Deleting a comment is its purpose.
     pub deletes_comment: bool,
+    pub new_comment: Option<&'static str>,
+    /// It keeps a result from one Spark to another, where the engine's laws hold within one.
+    pub is_translation: bool,
 }
 
 impl Fix {

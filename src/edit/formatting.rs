@@ -88,6 +88,10 @@ fn is_exempt(tree: &Tree, offset: TextSize) -> bool {
 fn formatted(editor: &Editor, line: TextRange, width: usize) -> Option<String> {
     let mut tokens = editor.tree.tokens.in_range(line).iter().map(|it| it.kind());
     let last = tokens.rfind(|kind| !kind.is_trivia()).filter(|kind| *kind != K::Semi)?;
+    // Alone, a string would be taken for a docstring.
+    if last == K::String && tokens.next().is_none() {
+        return None;
+    }
     Layout { width, ..editor.layout() }.formatted(
         editor.tree.source(line),
         editor.tree.indentation(line.start()),

@@ -13,6 +13,7 @@ mod prologue;
 mod qualify;
 mod sorting;
 mod spelling;
+mod wrapping;
 
 use std::cell::{OnceCell, RefCell};
 

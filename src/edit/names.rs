@@ -174,6 +174,17 @@ impl<'a> Draft<'a> {
             && (scope != MODULE || !is_shared())
     }
 
+    /// Whether a fix of this pass has taken `name` for something that this one cannot share.
+    pub fn is_claimed_otherwise(&self, name: &str, sharing: Sharing) -> bool {
+        let claims = self.editor.claims.borrow();
+        claims
+            .get(name)
+            .into_iter()
+            .flat_map(|it| it.values())
+            .flatten()
+            .any(|it| !it.allows(sharing))
+    }
+
     /// Takes a name that is free, and says how to spell it.
     fn claim(&mut self, name: &str, scope: ScopeId, sharing: Sharing) -> String {
         let name = self.editor.kept_private(name, scope).into_owned();

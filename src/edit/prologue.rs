@@ -17,6 +17,7 @@ pub(super) const IMPORT: u8 = 1;
 const GAP_ABOVE: u8 = 2;
 const CONSTANT: u8 = 3;
 const GAP_BELOW: [u8; 2] = [4, 5];
+const FUNCTION: u8 = 6;
 
 impl Draft<'_> {
     /// Defines a constant ahead of `first_use`. `definition` may have any layout.
@@ -36,6 +37,22 @@ impl Draft<'_> {
             self.add(Edit::insert(at, "\n").shared(GAP_ABOVE));
         }
         self.extend(editor.gap_below(at, first_use, GAP_BELOW));
+    }
+
+    /// Defines a function below the imports and constants, ahead of `first_use`. `definition` has tabs for blocks.
+    pub fn define_function(&mut self, definition: &str, first_use: TextSize) {
+        let (editor, tree) = (self.editor, self.editor.tree);
+        let earlier = editor.statements_before(first_use);
+        let is_heading = |stmt: &&Stmt| is_prologue(stmt) || is_constant(stmt);
+        let above = earlier.iter().take_while(is_heading).last();
+        let (at, margin) = (editor.line_after(above, first_use), editor.margin_at(first_use));
+        let blank =
+            tree.text[at.to_usize()..].lines().take_while(|it| it.trim().is_empty()).count();
+        let gap = if margin.is_empty() { 2usize } else { 1 };
+        let [before, after] = [if above.is_some() { gap } else { 0 }, gap.saturating_sub(blank)]
+            .map(|it| "\n".repeat(it));
+        let text = editor.layout().statements(definition.trim_end(), margin);
+        self.add(Edit::insert(at, format!("{before}{margin}{text}\n{after}")).shared(FUNCTION));
     }
 }
 

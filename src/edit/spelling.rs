@@ -33,6 +33,12 @@ impl<'a> Draft<'a> {
         if prefers_bare && editor.is_bare_at(function, place) {
             return Ok(name.to_string());
         }
+        if self.fix.is_translation
+            && let Some(edit) = editor.import_by_name(name, place)
+        {
+            self.add(edit);
+            return Ok(name.to_string());
+        }
         Ok(format!("{}.{name}", self.module(Kind::Functions, place)?))
     }
 
@@ -64,6 +70,14 @@ impl<'a> Draft<'a> {
         Ok(format!("{}({})", self.function(func::COL, item)?, self.editor.tree.source(item)))
     }
 
+    /// Adds `statement` on the line below `import`.
+    pub fn import_after(&mut self, import: &Stmt, statement: &str) -> Attempt {
+        let line = format!("\n{}{statement}", self.editor.tree.indentation(import.start()));
+        let end = self.editor.own_line(import)?.end();
+        self.add(Edit::insert(end, line).shared(IMPORT));
+        Ok(())
+    }
+
     /// Adds `statement`, which imports `name`, unless the file has the same one.
     pub fn import(&mut self, statement: &str, name: &str, place: &Expr) -> Attempt {
         self.editor.missing_import(statement, name, place).map(|edits| self.extend(edits))
@@ -75,6 +89,35 @@ impl<'a> Editor<'a> {
     pub(super) fn new_alias(&self) -> &'a str {
         let usual = self.around.project.usual_alias();
         usual.filter(|it| !self.is_used_otherwise(it, spark::FUNCTIONS_MODULE)).unwrap_or("F")
+    }
+
+    /// In a file that imports its functions one by one, adds another to that list.
+    fn import_by_name(&self, name: &str, place: &Expr) -> Option<Edit> {
+        let is_free = !self.is_used_otherwise(name, &format!("{}.{name}", spark::FUNCTIONS_MODULE))
+            && !self.sema.neighbours.rebinds(name)
+            && self.sema.scopes.stars.iter().all(|(it, _)| spark::has_known_names(it));
+        if !is_free || self.alias_at(Kind::Functions, place).is_some() {
+            return None;
+        }
+        let imports =
+            self.tree.body.iter().filter(|it| {
+                self.has_run(it, place) && self.sema.lasts(name, it.end(), place.start())
+            });
+        let import = imports.filter_map(Stmt::as_import_from_stmt).find(|it| {
+            it.module.as_deref() == Some(spark::FUNCTIONS_MODULE) && &it.names[0].name != "*"
+        })?;
+        let last = import.names.last()?;
+        let gap =
+            match self.tree.starts_line(last.start()) && self.tree.source(import).ends_with(')') {
+                true => format!("\n{}", self.tree.indentation(last.start())),
+                false => " ".into(),
+            };
+        let is_sorted = import.names.iter().map(|it| it.name.to_lowercase()).is_sorted();
+        let edit = match import.names.iter().find(|it| is_sorted && it.name.as_str() > name) {
+            Some(next) => Edit::insert(next.start(), format!("{name},{gap}")),
+            None => Edit::insert(last.end(), format!(",{gap}{name}")),
+        };
+        self.tree.comments_in(import.range).is_empty().then(|| edit.shared(IMPORT))
     }
 
     /// Whether a function is imported by its own name or by a star.

@@ -38,6 +38,10 @@ impl Promise {
         self.structures.push((range, structure(tree, range)));
     }
 
+    pub fn expect_comment(&mut self, text: &str) {
+        self.comments = self.comments.wrapping_add(hash(text));
+    }
+
     pub fn release_comments(&mut self, tree: &Tree, range: TextRange) {
         self.comments = self.comments.wrapping_sub(checksum(tree, tree.comments_in(range)));
     }
@@ -119,12 +123,16 @@ pub fn keeps_code_covered(editor: &Editor, fix: &Fix) -> Attempt {
     Ok(())
 }
 
+fn hash(comment: &str) -> u64 {
+    FxBuildHasher.hash_one(comment.trim_end())
+}
+
 fn checksum(tree: &Tree, comments: &[TextRange]) -> u64 {
-    let hashes = comments
+    comments
         .iter()
         .filter(|it| !tree.excuses_import(**it))
-        .map(|it| FxBuildHasher.hash_one(tree.source(it).trim_end()));
-    hashes.fold(0, u64::wrapping_add)
+        .map(|it| hash(tree.source(it)))
+        .fold(0, u64::wrapping_add)
 }
 
 /// A hash of the tree in `range`: each node with its parent, and each token that is not layout.

@@ -95,6 +95,9 @@ impl<'a> Task<'a> {
 
 pub fn run(text: &str, task: Task) -> Result<Outcome> {
     let mut document = Document::open(task.around.path, text)?;
+    if task.around.settings.is_upgrade {
+        document = document.with_sql();
+    }
     let parse = |it: &Document| it.program.parse(task.around.settings);
     let mut parsed = parse(&document);
     if parsed.has_invalid_syntax() {
@@ -160,7 +163,8 @@ fn settle<'p>(
                 return Ok(None);
             }
             let sema = Semantics::new(&tree, task.around.project);
-            let plan = Plan::new(&sema, task.around.project);
+            let plan = Plan::new(&sema, task.around.project)
+                .with_catalogue(&task.around.settings.catalogue);
             let editor = Editor::new(&sema, &plan, task.around);
             let editor =
                 if history.is_empty() { editor } else { editor.formatted_to(formatted_to) };
@@ -173,6 +177,13 @@ fn settle<'p>(
                 outcome.suppressed = suppression::named_in(&tree);
                 if task.excerpts {
                     outcome.roles = Roles::of(&plan);
+                    outcome.untyped_reads = task.around.settings.is_upgrade.then(|| {
+                        let locate = program.locator();
+                        plan.untyped_reads()
+                            .map(|it| locate(it.name.range.start()))
+                            .sorted()
+                            .collect()
+                    });
                     outcome.found = pass
                         .findings()
                         .filter(|it| !it.is_quiet())

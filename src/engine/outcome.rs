@@ -27,6 +27,8 @@ pub struct Outcome {
     pub before: Measures,
     pub after: Measures,
     pub roles: Roles,
+    /// In an upgrade, the reads whose columns' types are unknown. Kept only on request.
+    pub untyped_reads: Option<Vec<Position>>,
 }
 
 /// What a file does, for the report's map of the project.

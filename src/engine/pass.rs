@@ -226,6 +226,7 @@ impl<'a> Pass<'a> {
     }
 
     fn add(&self, fix: &Fix, phase: Phase, batch: &mut Batch, promise: &mut Promise) {
+        fix.new_comment.iter().for_each(|it| promise.expect_comment(it));
         for edit in &fix.edits {
             batch.add(edit, || self.editor.text_of(edit));
             if phase == Phase::Layout {

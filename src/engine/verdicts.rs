@@ -29,7 +29,7 @@ impl<'a> Pass<'a> {
     /// vouches for those of its own codemods, so of these only the names are checked.
     pub fn assumptions(&self, found: &Found<'a>, fix: &Fix) -> Assumptions {
         let card = &found.rule.rule.card;
-        if !fix.risks.is_empty() || card.category == CUSTOM {
+        if !fix.risks.is_empty() || fix.is_translation || card.category == CUSTOM {
             return self.prove(&fix.edits, Goal::Names);
         }
         if fix.claims.is_empty() && self.is_proved_with_its_statement(found) {

@@ -39,11 +39,12 @@ pub use helpers::Template;
 pub use joins::JoinType;
 pub use reads::{Read, Reads};
 pub use schema::Schema;
-pub use step::Step;
+pub use step::{Matching, Step};
 pub use streams::Watermark;
 pub use usage::FEW;
 
 use crate::python::{self, Semantics};
+use crate::settings::Catalogue;
 use crate::spark::Kind;
 use crate::syntax::{NodeId, Tree};
 
@@ -57,6 +58,7 @@ pub struct Plan<'a> {
     pub tree: &'a Tree<'a>,
     pub sema: &'a Semantics<'a>,
     neighbours: &'a dyn Neighbours,
+    catalogue: Catalogue,
     /// Every call of a method of the DataFrame API, outermost first.
     pub calls: Vec<SparkCall<'a>>,
     memo: Memo<'a>,
@@ -76,12 +78,25 @@ impl<'a> Plan<'a> {
     pub fn new(sema: &'a Semantics<'a>, neighbours: &'a dyn Neighbours) -> Self {
         let calls = sema.tree.nodes_of(NodeKind::ExprCall);
         let calls = calls.filter_map(|node| SparkCall::of(sema, node.expr()?)).collect();
-        Self { tree: sema.tree, sema, neighbours, calls, memo: Memo::default() }
+        Self {
+            tree: sema.tree,
+            sema,
+            neighbours,
+            catalogue: Catalogue::default(),
+            calls,
+            memo: Memo::default(),
+        }
+    }
+
+    pub fn with_catalogue(self, catalogue: &Catalogue) -> Self {
+        Self { catalogue: catalogue.clone(), ..self }
     }
 
     /// Whether the file uses Spark. An import alone does not count.
     pub fn uses_spark(&self) -> bool {
         let has = |kind| self.sema.exprs_of(kind).next().is_some();
-        !self.calls.is_empty() || has(Kind::Function) || has(Kind::Types)
+        !self.calls.is_empty()
+            || [Kind::Function, Kind::Types, Kind::Session, Kind::Context].into_iter().any(has)
+            || self.tree.program.cells.iter().any(|it| it.is_sql)
     }
 }

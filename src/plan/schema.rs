@@ -100,6 +100,11 @@ impl Schema {
         self.named(name).exactly_one().ok().map(|attribute| &**attribute)
     }
 
+    /// Whether there may be columns besides those that the program states.
+    pub fn is_open(&self) -> bool {
+        self.extent == Extent::Open
+    }
+
     /// Whether the program shows that there is no such column.
     pub fn lacks(&self, name: &ColumnName) -> bool {
         let wanted = Text::from(name);

@@ -1,13 +1,14 @@
 //! The columns that a frame starts with.
 
 use itertools::Itertools;
+use ruff_python_ast::Expr;
 
 use super::lower::Lowering;
 use super::schema::{Attribute, Extent};
 use super::{Plan, Schema, SparkCall, Step};
 use crate::python::{Text, Value};
-use crate::spark::{DataType, Kind, reader, session, stream_reader};
-use crate::syntax::{has_unpacking, unwind};
+use crate::spark::{DataType, Kind, frame, func, reader, session, stream_reader};
+use crate::syntax::{MethodCall, has_unpacking, unwind};
 
 /// The formats that take a reader's schema at its word.
 const FILE_FORMATS: &[&str] = &["csv", "json", "parquet", "orc", "avro", "xml"];
@@ -20,11 +21,22 @@ impl<'a> Lowering<'_, 'a> {
             session::SQL => self.query(call)?,
             session::TABLE | reader::TABLE | stream_reader::TABLE => {
                 let table = self.value(call.source()?).text()?.column_name()?.parts()?.pop()?;
-                Schema { qualifiers: vec![table], ..Schema::default() }
+                Schema { qualifiers: vec![table], ..self.listed(call).unwrap_or_default() }
             }
-            _ => self.files(call)?,
+            _ => self.files(call).or_else(|| self.listed(call))?,
         };
         Some(Step::Source(schema.into()))
+    }
+
+    /// What the schemas file says of a table or a path, unless the reader may have a schema of its own.
+    fn listed(&self, call: SparkCall<'a>) -> Option<Schema> {
+        let ddl = self.plan.catalogue.get(self.value(call.source()?).as_str()?)?;
+        let storage = self.plan.storage(call);
+        let is_plain = call.member.on == Kind::Session
+            || storage.is_whole() && storage.calls.iter().all(|it| it.schema().is_none());
+        let schema = Schema::declared(&DataType::parse(ddl)).filter(|_| is_plain)?;
+        // The file may be older than the table, so no fix takes its list for the whole.
+        Some(Schema { extent: Extent::Stated, ..schema })
     }
 
     fn query(&self, call: SparkCall<'a>) -> Option<Schema> {
@@ -82,6 +94,38 @@ impl<'a> Lowering<'_, 'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// The reads of tables and files whose columns are not in view.
+    pub fn untyped_reads(&self) -> impl Iterator<Item = SparkCall<'a>> {
+        self.calls
+            .iter()
+            .copied()
+            .filter(|it| it.reads_storage() && self.schema(it.expr).attributes().next().is_none())
+    }
+
+    /// The strings that hold SQL, each with the call or `F.expr` that takes it.
+    pub fn sql_texts(&self) -> Vec<(&'a Expr, &'a Expr)> {
+        let steps = self.calls.iter().flat_map(|call| {
+            let texts = match call.method {
+                session::SQL => Vec::from_iter(call.argument("sqlQuery")),
+                frame::SELECT_EXPR => self.items_of(*call).into_iter().flatten().collect(),
+                _ => Vec::from_iter(call.condition()),
+            };
+            texts.into_iter().map(|text| (text, call.expr))
+        });
+        let calls = self
+            .sema
+            .exprs_of(Kind::Column)
+            .filter_map(|it| Some((it, self.sema.function_call(it)?)));
+        let exprs = calls
+            .filter(|(_, (called, _))| *called == func::EXPR)
+            .filter_map(|(it, (_, given))| Some((given.args.first()?, it)));
+        let literal = |text: &'a Expr| match MethodCall::of(self.sema.constant(text)?) {
+            Some(call) if call.name == "format" => self.sema.constant(call.receiver),
+            _ => self.sema.constant(text),
+        };
+        steps.chain(exprs).filter_map(|(text, taker)| Some((literal(text)?, taker))).collect()
+    }
+
     /// Whether a call runs a query such as `SHOW TABLES`, whose rows are few.
     pub fn lists_catalogue(&self, call: SparkCall<'a>) -> bool {
         let query = call.argument("sqlQuery").and_then(|text| self.sema.value(text).text());

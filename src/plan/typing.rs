@@ -102,7 +102,7 @@ impl<'a> Plan<'a> {
             SUM | AVG if is_plain_number(&first()) => DataType::Double,
             COLLECT_LIST | COLLECT_SET => DataType::array(first()),
             ARRAY => DataType::array(self.widest_of(args, input)),
-            EXPLODE | EXPLODE_OUTER => match first() {
+            EXPLODE | EXPLODE_OUTER | GET | ELEMENT_AT | TRY_ELEMENT_AT => match first() {
                 DataType::Array(item) => DataType::clone(&item),
                 _ => DataType::Unknown,
             },

@@ -171,9 +171,11 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         let stars = stars.filter(|star| {
             (is_deferred || star.1.end() <= spot.at) && !(side == Side::After && is_lost(star))
         });
+        let home = spark::changes::path_of_leak(name);
         let leaks = |(module, _): &&(String, &Stmt)| {
             spark::module(module) == Kind::Functions
-                && spark::is_star_leak(name, target)
+                && (spark::is_star_leak(name, target)
+                    || self.around.settings.is_upgrade && home.is_some())
                 && !is_builtin(name)
         };
         let import = |module: &str| self.terms.make(Head::Import(format!("{module}.{name}")), []);
@@ -216,6 +218,9 @@ impl<'t, 'a: 't> Names<'t, 'a> {
         };
         match is_lost(star) && (is_overridden() || is_pythons()) {
             true => (self.doubt(name, side), true),
+            false if let Some(path) = home.clone().filter(|_| leaks(&star)) => {
+                (self.terms.make(Head::Import(path), []), is_near(stmt.start()))
+            }
             false => (import(module), is_near(stmt.start())),
         }
     }

@@ -20,6 +20,12 @@ pub const MARKER: &str =
 const MAX_LISTED: usize = 15;
 const MAX_NAMES: usize = 100;
 
+const UNTYPED: &str = "Spark 4 converts text differently where it meets numbers or dates, often silently. That is found only \
+where types are known, and those of these reads are not. `--schemas FILE` supplies them.";
+const STOPGAP: &str = "Integer overflow now raises, and is not looked for. As a stopgap, `spark.sql.ansi.enabled=false` \
+restores the casts, arithmetic, indexing and conversions of 3.5. It does not cover Arrow, removed names and settings, \
+`encode` and `decode`, or Connect.";
+
 /// `link` gives the way from the report to a file.
 pub fn improvements(run: &Run, with_layout: bool, link: &dyn Fn(&str) -> String) -> String {
     let tallies = run.tallies();
@@ -34,6 +40,7 @@ pub fn improvements(run: &Run, with_layout: bool, link: &dyn Fn(&str) -> String)
         ),
         section("New names", report.names()),
         section("What is left", report.left(&tallies, false)),
+        section("What the upgrade cannot see", report.blind_spots()),
         section("Project layout", if with_layout { report.layout() } else { Vec::new() }),
         section("Skipped", report.skipped()),
     ];
@@ -243,6 +250,23 @@ impl Report<'_> {
             )
         });
         sections.collect()
+    }
+
+    /// In an upgrade, the stopgap, and the reads whose types would show more.
+    fn blind_spots(&self) -> Vec<String> {
+        let files = self
+            .run
+            .files
+            .iter()
+            .filter_map(|file| Some((file, file.outcome.untyped_reads.as_ref()?)))
+            .collect_vec();
+        let reads = files
+            .iter()
+            .flat_map(|(file, reads)| reads.iter().map(|at| self.place(file, *at)))
+            .collect_vec();
+        let untyped =
+            (!reads.is_empty()).then(|| format!("{UNTYPED}\n\n{}", capped(reads, "read")));
+        untyped.into_iter().chain((!files.is_empty()).then(|| format!("{STOPGAP}\n"))).collect()
     }
 
     /// Where each part of a conventional layout is today.

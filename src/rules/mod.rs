@@ -8,6 +8,7 @@ mod performance;
 mod streaming;
 mod strict;
 mod style;
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -32,10 +33,14 @@ const CHECKS: &[&[(&str, Check)]] = &[
     streaming::CHECKS,
     connect::CHECKS,
     strict::CHECKS,
+    upgrade::CHECKS,
 ];
 
 pub const DEFAULT_CATEGORIES: &[&str] =
     &["style", "correctness", "performance", "streaming", CUSTOM];
+
+/// The category that only `upgrade-from` turns on.
+pub const UPGRADE: &str = "upgrade";
 
 /// The category of a team's own rules.
 pub const CUSTOM: &str = "custom";

@@ -2,7 +2,9 @@
 
 mod version;
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use version::Version;
 
@@ -17,6 +19,9 @@ pub struct Settings {
     pub line_length: Option<usize>,
     /// The project's formatter is set to its preview style.
     pub formats_in_preview: bool,
+    /// The code runs on Spark 3.5 today, and is to run on Spark 4.
+    pub is_upgrade: bool,
+    pub catalogue: Catalogue,
 }
 
 impl Settings {
@@ -24,6 +29,31 @@ impl Settings {
     pub fn python_floor(&self) -> Version {
         let implied = if self.target.version.0 >= 4 { Version(3, 9) } else { Version(3, 8) };
         self.python.map_or(implied, |declared| declared.max(implied))
+    }
+}
+
+/// The DDL of tables and paths, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue(Arc<BTreeMap<String, String>>);
+
+impl Catalogue {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(&Self::key(name)).map(String::as_str)
+    }
+
+    /// Only a path has a letter case.
+    fn key(name: &str) -> String {
+        if name.contains('/') {
+            name.trim_end_matches('/').into()
+        } else {
+            name.replace('`', "").to_lowercase()
+        }
+    }
+}
+
+impl FromIterator<(String, String)> for Catalogue {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(entries: I) -> Self {
+        Self(Arc::new(entries.into_iter().map(|(name, ddl)| (Self::key(&name), ddl)).collect()))
     }
 }
 

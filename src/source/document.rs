@@ -13,6 +13,9 @@ use super::{
     limits, lines, marked, pins, program, runs, words,
 };
 
+/// What makes a SQL cell a string. The space lets the SQL end in a quote.
+const SQL_QUOTES: [&str; 2] = ["r\"\"\"", " \"\"\""];
+
 pub struct Document<'a> {
     path: &'a Path,
     text: &'a str,
@@ -20,6 +23,7 @@ pub struct Document<'a> {
     /// Where each cell of the program is in the file.
     places: Vec<Slot>,
     has_deferred_restart: bool,
+    reads_sql: bool,
     pub program: Program,
     pub unread: Vec<Unread>,
 }
@@ -52,12 +56,17 @@ impl<'a> Document<'a> {
             );
             marked::outline(path, text, start(text), false)
         };
-        let document = Self::new(path, text, outline);
+        let document = Self::new(path, text, outline, false);
         limits::check(&document.program.text)?;
         Ok(document)
     }
 
-    fn new(path: &'a Path, text: &'a str, mut outline: Outline) -> Self {
+    /// The same, with its SQL cells in the program.
+    pub fn with_sql(self) -> Self {
+        Self::new(self.path, self.text, self.outline, true)
+    }
+
+    fn new(path: &'a Path, text: &'a str, mut outline: Outline, reads_sql: bool) -> Self {
         let (format, slots) = (outline.format, std::mem::take(&mut outline.slots));
         let decoded =
             slots.iter().map(|it| it.encoding.decode(&text[it.span.clone()])).collect_vec();
@@ -84,6 +93,7 @@ impl<'a> Document<'a> {
             outline,
             places: Vec::new(),
             has_deferred_restart: false,
+            reads_sql,
             program,
             unread: Vec::new(),
         };
@@ -134,8 +144,14 @@ impl<'a> Document<'a> {
         self.has_deferred_restart |= restarts > 0 && code.contains("def ");
 
         session.runs += has_run;
+        let is_sql = self.reads_sql
+            && reading.role == Role::Foreign
+            && !code.contains(SQL_QUOTES[1].trim())
+            && magics::is_spark_sql(code, self.outline.format, self.text);
+        let quoted = is_sql.then(|| [SQL_QUOTES[0], code, SQL_QUOTES[1]].concat());
+        let body = quoted.as_deref().unwrap_or(body);
         match reading.role {
-            Role::Python | Role::Parameters => {
+            _ if is_sql || reading.role.is_read() => {
                 let lines = head.matches('\n').count();
                 let mut place = Slot { lines_above: slot.lines_above + lines, ..slot.clone() };
                 if !head.is_empty() {
@@ -149,6 +165,7 @@ impl<'a> Document<'a> {
                     range: TextRange::at(TextSize::of(&program.text), TextSize::of(body)),
                     number: slot.number,
                     is_parameters: reading.role == Role::Parameters,
+                    is_sql,
                     session: Session { exported_to: magics::exported_to(code), ..*session },
                     restarts: restarts > 0,
                     lines_above: place.lines_above,
@@ -184,7 +201,7 @@ impl<'a> Document<'a> {
         }
         if !is_json(self.path) {
             let outline = marked::outline(self.path, self.text, start(self.text), true);
-            self = Self::new(self.path, self.text, outline);
+            self = Self::new(self.path, self.text, outline, self.reads_sql);
         }
         let Self { outline, program, .. } = &mut self;
         for cell in &program.cells {
@@ -194,7 +211,7 @@ impl<'a> Document<'a> {
                 slot.role = Role::unread(format!("{}: {cause}", Unread::BROKEN));
             }
         }
-        Self::new(self.path, self.text, self.outline)
+        Self::new(self.path, self.text, self.outline, self.reads_sql)
     }
 
     /// The file with `fixed` in place of its program. Unchanged lines keep their bytes.
@@ -202,7 +219,11 @@ impl<'a> Document<'a> {
         let mut file = String::with_capacity(self.text.len() + fixed.text.len() / 8);
         let mut copied = 0;
         for (slot, old, new) in izip!(&self.places, &self.program.cells, &fixed.cells) {
-            let (old, new) = (&self.program.text[old.range], &fixed.text[new.range]);
+            let [old, new] = [(&self.program, old), (fixed, new)].map(|(program, cell)| {
+                let text = &program.text[cell.range];
+                let inner = || text.strip_prefix(SQL_QUOTES[0])?.strip_suffix(SQL_QUOTES[1]);
+                inner().filter(|_| cell.is_sql).unwrap_or(text)
+            });
             if old != new {
                 file.push_str(&self.text[copied..slot.span.start]);
                 file.push_str(&slot.encoding.rewrite(&self.text[slot.span.clone()], old, new));

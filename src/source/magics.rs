@@ -108,6 +108,22 @@ pub(super) fn read<'t>(
     }
 }
 
+/// Whether a cell of another language is Spark's SQL. In plain Jupyter, `%%sql` is any database's.
+pub(super) fn is_spark_sql(code: &str, format: Format, file: &str) -> bool {
+    let is_spark = || {
+        !matches!(format, Format::Jupyter | Format::Jupytext)
+            || ["vnd.databricks", "synapse_pyspark", "\"pysparkkernel\""]
+                .iter()
+                .any(|it| file.contains(it))
+    };
+    let first = code.lines().find(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    match first.and_then(|it| it.split_whitespace().next()) {
+        Some("%%sparksql" | "%spark.sql") => true,
+        Some("%sql" | "%%sql") => is_spark(),
+        _ => false,
+    }
+}
+
 fn option<'t>(words: &[&'t str], names: [&str; 2]) -> Option<&'t str> {
     words.iter().skip_while(|word| !names.contains(word)).nth(1).copied()
 }

@@ -33,6 +33,8 @@ pub struct Cell {
     pub number: Option<usize>,
     /// A scheduler replaces what such a cell assigns, so it is read-only and holds no constants.
     pub is_parameters: bool,
+    /// It is SQL, which the program has as one string.
+    pub is_sql: bool,
     /// At its start.
     pub(super) session: Session,
     pub(super) restarts: bool,

@@ -1,6 +1,8 @@
 //! Facts about PySpark's API, as data. Other layers name a method or function by its id, such as
 //! [`frame::WITH_COLUMN`] or [`func::COL`], which every spelling of it shares.
 
+pub mod ansi;
+pub mod changes;
 mod functions;
 mod kind;
 mod members;
@@ -8,13 +10,14 @@ mod modules;
 mod names;
 mod signature;
 pub mod sql;
+pub mod sql_repairs;
 mod types;
 
 pub use functions::{Class, Func, Function, func, function, is_star_leak};
 pub use kind::Kind;
 pub use members::{
     Member, Method, Work, builder, column, context, frame, grouped, member, members_named,
-    pipelines, reader, session, stream_reader, stream_writer, window, writer,
+    pipelines, rdd, reader, session, stream_reader, stream_writer, window, writer,
 };
 pub use modules::{
     FUNCTIONS_MODULE, IMITATIONS, MISSING_COLUMN_ERRORS, by_convention, connect_support,

@@ -178,9 +178,8 @@ pub fn is_pyspark(path: &str) -> bool {
 /// For a member that Spark Connect lacked at first: the version that added it, if any has.
 pub fn connect_support(member: &str) -> Option<Option<Version>> {
     Some(match member {
-        "sparkContext" | "rdd" | "_jvm" | "_jdf" | "_jc" | "_jsc" | "_sc" | "_jsparkSession" => {
-            None
-        }
+        "sparkContext" | "rdd" | "_jvm" | "_jdf" | "_jc" | "_jsc" | "_sc" | "_jsparkSession"
+        | "_jconf" | "_gateway" => None,
         "foreach" | "foreachPartition" | "checkpoint" | "localCheckpoint" => Some(Version(4, 0)),
         "toJSON" => Some(Version(4, 2)),
         "newSession" => Some(Version(4, 3)),
@@ -203,6 +202,8 @@ pub mod since {
     pub const TRANSFORM_WITH_ARGUMENTS: Version = Version(3, 3);
     /// Before it, `withColumnsRenamed` ignores the order of its dict and rejects any repeated name.
     pub const RENAMES_IN_ORDER: Version = Version(4, 0);
+    /// From it, `read.json` takes a frame of strings in place of an RDD.
+    pub const FRAMES_AS_TEXT: Version = Version(4, 2);
     pub const ASSERT_FRAMES_EQUAL: Version = Version(3, 5);
     /// From it, a session can make plain `TIMESTAMP` mean the type without a time zone.
     pub const TIMESTAMP_LTZ: Version = Version(3, 4);

@@ -60,6 +60,8 @@ impl Folder {
                     .line_length
                     .map(|it| it.get().into())
                     .or(declared.line_length()),
+                is_upgrade: options.upgrade_from.is_some(),
+                catalogue: self.config.catalogue.clone(),
                 formats_in_preview: declared.preview == Some(true),
             }
         })

@@ -8,8 +8,8 @@ use ignore::WalkBuilder;
 use itertools::Itertools;
 
 use super::disk::read;
-use crate::config::{Config, Options};
-use crate::rules::{BUILT_IN, Rule};
+use crate::config::{Config, Options, catalogue};
+use crate::rules::{BUILT_IN, DEFAULT_CATEGORIES, Rule};
 use crate::source::{normalised, shown};
 
 pub fn load(
@@ -54,10 +54,8 @@ pub fn configured(
         {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
             let load = || {
-                let is_taken = BUILT_IN
-                    .iter()
-                    .chain(&custom)
-                    .any(|it| it.card.name == name || it.card.category == name);
+                let is_taken = custom.iter().any(|it| it.card.name == name)
+                    || DEFAULT_CATEGORIES.contains(&&*name);
                 ensure!(!is_taken && name != "all", "another rule or category is called `{name}`");
                 ensure!(
                     name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
@@ -70,5 +68,10 @@ pub fn configured(
     }
     // The command line may name a codemod that only another folder's configuration loads.
     let overrides = overrides.only_of(&[&BUILT_IN[..], &custom].concat());
-    Config::new(options.overridden(&overrides), base, custom)
+    let mut config = Config::new(options.overridden(&overrides), base, custom)?;
+    if let Some(file) = config.options.schemas.as_ref().map(|it| normalised(&base.join(it))) {
+        config.catalogue =
+            read(&file).and_then(|text| catalogue(&text)).with_context(|| shown(working, &file))?;
+    }
+    Ok(config)
 }

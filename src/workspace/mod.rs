@@ -128,8 +128,11 @@ fn process<'e>(
             text => text?,
         };
         let linked = entry.view(taken);
-        let may_use_spark =
-            || may_hold_spark(&text) || may_join_frames(&text) && linked.imports_spark_code();
+        let may_use_spark = || {
+            may_hold_spark(&text)
+                || entry.folder.config.options.upgrade_from.is_some() && text.contains("%sql")
+                || may_join_frames(&text) && linked.imports_spark_code()
+        };
         if !entry.is_named && (is_lookalike(&entry.path, &text) || !may_use_spark()) {
             return Ok(None);
         }

@@ -29,7 +29,7 @@ fn the_rule_reference_is_current() {
         .map(|it| format!("| [{0}](#{0}) | {1} | {2} |\n", it.name, it.category, it.summary));
     let page = format!(
         "<!-- Made from codemods/ by `UPDATE=1 cargo test`. -->\n# Rules\n\n\
-         `style`, `correctness`, `performance` and `streaming` are on by default. The style rules follow the\n\
+         `style`, `correctness`, `performance` and `streaming` are on by default, and `upgrade` [only in an upgrade](upgrading.md). The style rules follow the\n\
          [Palantir PySpark style guide](https://github.com/palantir/pyspark-style-guide).\n\n\
          | Rule | Category | Finds |\n|---|---|---|\n{}\n{}",
         rows.collect::<String>(),

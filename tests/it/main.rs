@@ -17,4 +17,5 @@ mod projects;
 mod proofs;
 mod properties;
 mod targets;
+mod upgrades;
 mod workflow;

@@ -36,8 +36,10 @@ fn verdict(old: &str, new: &str) -> String {
 
 /// The files under `tests/spark` that end in `suffix`, each with its folder and name.
 fn programs(suffix: &str) -> Vec<(String, PathBuf)> {
-    let files =
-        ignore::Walk::new(Path::new(ROOT).join("tests/spark")).map(|it| it.unwrap().into_path());
+    let files = ["tests/spark/cases", "tests/spark/pairs"]
+        .into_iter()
+        .flat_map(|it| ignore::Walk::new(Path::new(ROOT).join(it)))
+        .map(|it| it.unwrap().into_path());
     let named = files.filter_map(|path| {
         let name = path.file_name()?.to_str()?.strip_suffix(suffix)?;
         Some((format!("{}/{name}", path.parent()?.file_name()?.display()), path))

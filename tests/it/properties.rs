@@ -86,16 +86,15 @@ fn comments(program: &str) -> Vec<String> {
 
 #[test]
 fn fixing_settles_parses_and_keeps_comments_and_line_endings() {
-    let options = Options {
-        unsafe_fixes: true,
-        ignore: vec!["restating-comment".into()],
-        ..selecting("all")
-    };
+    // One of these deletes a comment, and the other adds one.
+    let ignore = vec!["restating-comment".into(), "connect-lazy-analysis".into()];
+    let style = Options { unsafe_fixes: true, ignore, ..selecting("all") };
+    let upgrade = Options { upgrade_from: "3.5".parse().ok(), ..style.clone() };
     let mut changed = 0;
     let seeds = std::env::var("SEEDS").map_or(12, |it| it.parse().unwrap());
     for (program, seed) in programs().iter().cartesian_product(0..seeds) {
         let before = varied(program, &mut Rng::with_seed(seed * 1000 + program.len() as u64));
-        let after = fixed_with("job.py", &before, &options);
+        let after = fixed_with("job.py", &before, if seed % 3 == 0 { &upgrade } else { &style });
         assert_eq!(comments(&after), comments(&before), "{before}\n{after}");
         assert!(
             !before.contains('\r') || after.matches('\n').count() == after.matches("\r\n").count(),

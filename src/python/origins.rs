@@ -123,6 +123,7 @@ impl<'a> Inference<'_, 'a> {
                 None if matches!(parameter.name.as_str(), "self" | "cls") => Kind::Instance,
                 None => match self.tree.node(binding.node).stmt() {
                     Some(Stmt::FunctionDef(function)) => platform_parameter(function, parameter),
+                    _ if self.is_given_columns(binding.node) => Kind::Column,
                     _ => Kind::Unknown,
                 },
             },
@@ -134,6 +135,16 @@ impl<'a> Inference<'_, 'a> {
             }
             Origin::Import(_) | Origin::Class | Origin::Other => Kind::Unknown,
         }
+    }
+
+    /// Whether a lambda is the argument of a function such as `F.transform`, which calls it with Columns.
+    fn is_given_columns(&self, lambda: NodeId) -> bool {
+        let call = self.tree.parent(lambda).and_then(|it| it.expr()?.as_call_expr());
+        call.is_some_and(|it| {
+            let is_scalar = spark::function(last_word(&it.func))
+                .is_some_and(|it| it.class == spark::Class::Scalar);
+            is_scalar && self.kind(&it.func) == Kind::Function
+        })
     }
 
     pub fn annotation(&self, annotation: &Expr) -> Kind {

@@ -79,7 +79,9 @@ pub fn is_name_hidden<'a>(cx: Context<'a>, expr: &'a Expr, depth: usize) -> bool
             !all.is_empty() && all.iter().all(|it| is_name_hidden(cx, it, depth + 1))
         })
     };
-    cx.plan.is_name_hidden(expr)
+    let lambda = cx.tree.parent_expr(outer).filter(|it| it.is_lambda_expr());
+    lambda.is_some_and(|it| is_name_hidden(cx, it, depth))
+        || cx.plan.is_name_hidden(expr)
         || taker(cx, expr) == Some(Work::Derive)
         || is_returned && depth < 2 && is_hidden_by_callers()
 }

@@ -95,11 +95,14 @@ fn shown_name<'a>(cx: Context<'a>, whole: &'a Expr) -> Option<String> {
         return Some(cx.tree.quote(key).to_string());
     }
     let column = cx.plan.column(whole);
-    let name = column
-        .name()
-        .and_then(|it| it.literal().map(String::from))
-        .or_else(|| generated(cx, &column))?;
-    Some(cx.quoted(name))
+    // Casts, however many, keep the name of what they start from.
+    let start =
+        column.unwind().find(|it| !matches!(it.method(), Some(column::CAST | column::TRY_CAST)))?;
+    let is_named = start.reference().is_some() || start.method() == Some(column::ALIAS);
+    if is_named {
+        return Some(cx.quoted(start.name()?.literal()?));
+    }
+    Some(cx.quoted(generated(cx, &column)?))
 }
 
 /// Whether a variable takes each name of a frame's columns in turn.

@@ -61,8 +61,8 @@ fn run(args: &Args) -> Result<u8> {
         folders.check_selectors()?;
     }
     match &args.explain {
-        Some(name) => print(&report::explain(&config::find(&config.known, name)?.card)).map(|()| 0),
-        None if args.list_rules => print(&report::list_rules(&config.known)).map(|()| 0),
+        Some(name) => print(report::explain(&config::find(&config.known, name)?.card)).map(|()| 0),
+        None if args.list_rules => print(report::list_rules(&config.known)).map(|()| 0),
         None if args.test_codemods => test_codemods(&config),
         None => process(args, &working, &config, &mut folders),
     }
@@ -150,13 +150,13 @@ fn test_codemods(config: &Config) -> Result<u8> {
     );
     for (name, failure) in results.iter().flat_map(|(name, it)| it.iter().map(move |it| (name, it)))
     {
-        print(&format!(
+        print(format!(
             "{name}: {}\n",
             failure.lines().map(printable).collect::<Vec<_>>().join("\n")
         ))?;
     }
     let failed = results.iter().filter(|(_, it)| !it.is_empty()).count();
-    print(&format!("{} passed, {failed} failed\n", results.len() - failed))?;
+    print(format!("{} passed, {failed} failed\n", results.len() - failed))?;
     Ok(u8::from(failed > 0) * FINDINGS)
 }
 

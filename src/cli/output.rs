@@ -34,16 +34,16 @@ pub fn results(
         run.mode == Mode::Check && matches!(format, OutputFormat::Text | OutputFormat::Full);
     match (input, format) {
         _ if args.diff && (has_colour || io::stdout().is_terminal()) => {
-            print(&styled(report::coloured(&String::from_utf8_lossy(patches))))?
+            print(styled(report::coloured(&String::from_utf8_lossy(patches))))?
         }
         _ if args.diff => print(patches)?,
         (Some(text), _) if args.write => print(encode(
             run.files.iter().find_map(|it| it.outcome.fixed.as_deref()).unwrap_or(text),
         ))?,
-        (_, OutputFormat::Json) => print(&report::json(run))?,
-        (_, OutputFormat::Sarif) => print(&report::sarif(run))?,
-        (_, OutputFormat::Github) => print(&report::github(run))?,
-        (_, OutputFormat::Gitlab) => print(&report::gitlab(run))?,
+        (_, OutputFormat::Json) => print(report::json(run))?,
+        (_, OutputFormat::Sarif) => print(report::sarif(run))?,
+        (_, OutputFormat::Github) => print(report::github(run))?,
+        (_, OutputFormat::Gitlab) => print(report::gitlab(run))?,
         (_, OutputFormat::Text) if is_listing => {
             print(&(report::findings(run) + &report::summary(run)))?
         }

@@ -35,3 +35,4 @@ leaves:
       from pyspark.sql import functions as F
 
       sales = sales.withColumn("day", F.to_date(F.current_timestamp()))
+      sales = sales.withColumn("month", F.to_date(F.date_trunc("month", "day")))

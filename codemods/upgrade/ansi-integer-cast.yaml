@@ -33,7 +33,7 @@ examples:
 
 
       def lenient_int(column):
-          """Cast to int as Spark 3.5 did. Spark 4 raises on 7.0 as text, NaN and overflow."""
+          """Cast to int as Spark 3.5 did, without ANSI mode."""
           fraction = r"^([\x00-\x20\x7f]*[+-]?)(\d*)\.\d*[\x00-\x20\x7f]*\z"
           text = F.regexp_replace(column.cast("string"), fraction, "$10$2").try_cast("int")
           kind, real = F.typeof(column), column.cast("double")

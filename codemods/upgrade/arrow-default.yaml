@@ -22,3 +22,9 @@ leaves:
       from pyspark.sql import functions as F
 
       share = F.udf(lambda n: 1 / n if n else 0.0, "double", useArrow=True)
+  - because: It is only an annotation.
+    code: |
+      from pyspark.sql import functions as F
+
+      def share_of(total) -> F.udf:
+          return SHARES[total]

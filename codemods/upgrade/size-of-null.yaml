@@ -18,3 +18,8 @@ leaves:
       from pyspark.sql import functions as F
 
       tagged = sales.filter(F.size("tags") > 0)
+  - because: Both fail the join.
+    code: |
+      from pyspark.sql import functions as F
+
+      tagged = sales.join(shops, F.size("tags") > 0, "left")

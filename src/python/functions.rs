@@ -1,11 +1,22 @@
 //! The file's own functions.
 
-use ruff_python_ast::{Expr, NodeKind, StmtFunctionDef};
+use ruff_python_ast::{Expr, NodeKind, Stmt, StmtFunctionDef};
 
 use super::{Binding, Origin, Semantics};
 use crate::syntax::id;
 
 impl<'a> Semantics<'a> {
+    /// The function that `expr` decorates.
+    pub fn decorated_by(&self, expr: &Expr) -> Option<&'a Stmt> {
+        let is_decorated = |it: &StmtFunctionDef| {
+            it.decorator_list.iter().any(|it| id(&it.expression) == id(expr))
+        };
+        self.tree
+            .parent(id(expr))?
+            .stmt()
+            .filter(|it| it.as_function_def_stmt().is_some_and(is_decorated))
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = &'a StmtFunctionDef> {
         let nodes = self.tree.nodes_of(NodeKind::StmtFunctionDef);
         nodes.filter_map(|node| node.stmt()?.as_function_def_stmt())

@@ -52,6 +52,7 @@ impl<'a> Operand<'a> {
                 .is_some_and(|text| target.may_refuse(&DataType::String) && !target.reads(text)),
             (_, Some(func::LIT)) => self.column.args.iter().any(Column::is_column),
             (_, Some(func::COUNT | func::COUNT_DISTINCT)) if target.is_integral() => false,
+            (_, Some(func::DATE_TRUNC)) => target.may_refuse(&DataType::Timestamp),
             (_, Some(func::FROM_UNIXTIME)) if target.is_temporal() => self.column.args.len() > 1,
             _ if is_number => target.may_refuse(&DataType::Double) && !target.is_temporal(),
             _ => target.may_refuse(&self.data_type),

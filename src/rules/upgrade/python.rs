@@ -1,7 +1,7 @@
 //! `arrow-default` and `removed-api`: changes on Python's side of Spark.
 
 use itertools::Itertools;
-use ruff_python_ast::{CmpOp, Expr, NodeKind, OperatorPrecedence, Stmt};
+use ruff_python_ast::{CmpOp, Expr, NodeKind, OperatorPrecedence};
 use ruff_text_size::Ranged;
 
 use crate::edit::{Edit, require};
@@ -18,8 +18,7 @@ pub fn arrow<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
         .filter(|it| cx.sema.function_named(it).is_some_and(|it| it.id == func::UDF));
     for maker in makers.filter(|_| !cx.plan.names_setting(changes::ARROW_UDF_SETTING)) {
         let call = cx.tree.call_of(maker);
-        let is_decorator =
-            matches!(cx.tree.parent(id(maker)), Some(Node::Stmt(Stmt::FunctionDef(_))));
+        let is_decorator = cx.sema.decorated_by(maker).is_some();
         if call.map_or(is_decorator, |it| it.arguments.find_keyword("useArrow").is_none()) {
             let message = "from Spark 4.2 a UDF runs through Arrow, which converts or refuses a wrongly typed result that 3.5 made null";
             out.propose(maker, message, move |fix| {

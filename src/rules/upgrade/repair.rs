@@ -192,7 +192,8 @@ pub fn only_chooses<'a>(cx: Context<'a>, test: &'a Expr) -> bool {
             matches!(it.op, Operator::BitAnd | Operator::BitOr) && only_chooses(cx, outer)
         }
         Some(outer) => {
-            let condition = cx.plan.spark_call(outer).and_then(|it| it.condition());
+            let condition =
+                cx.plan.spark_call(outer).and_then(|it| it.condition().or(it.argument("on")));
             condition
                 .or_else(|| Some(cx.plan.branch(outer)?.0))
                 .is_some_and(|it| id(it) == id(test))

@@ -136,6 +136,7 @@ impl Query<'_> {
             [Token::Number(..)] | [Token::Minus, Token::Number(..)] => false,
             [_] if name == "null" || name.starts_with("current_") => false,
             _ if is_call && name == "count" => false,
+            _ if is_call && name == "date_trunc" => target.may_refuse(&DataType::Timestamp),
             _ if self.tokens.is_test(operand.clone()) => target.may_refuse(&DataType::Boolean),
             _ if is_call && matches!(&*name, "sum" | "avg" | "round") => {
                 target.may_refuse(&DataType::Double)

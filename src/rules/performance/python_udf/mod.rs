@@ -39,8 +39,7 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
     {
         let call = cx.tree.call_of(callee);
         let maker = call.and(cx.tree.parent_expr(callee)).unwrap_or(callee);
-        let decorated =
-            cx.tree.parent(id(maker)).and_then(Node::stmt).filter(|it| it.is_function_def_stmt());
+        let decorated = cx.sema.decorated_by(maker);
         if (call.is_some() || decorated.is_some()) && !makes_up_data(cx, maker) {
             let message = "a Python UDF sends every row through a Python worker and hides its logic from the optimiser; use native functions, or else `pandas_udf`";
             out.propose(callee, message, move |fix| {

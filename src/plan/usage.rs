@@ -1,6 +1,6 @@
 //! Where a Column or a frame ends up.
 
-use ruff_python_ast::{Expr, NodeKind};
+use ruff_python_ast::{Expr, NodeKind, StmtFunctionDef};
 
 use super::{Plan, SparkCall};
 use crate::python::MODULE;
@@ -24,6 +24,11 @@ impl<'a> Plan<'a> {
             Expr::Call(call) => {
                 self.sema.kind(&call.func) == Kind::Udf
                     || self.sema.function_call(parent).is_some()
+                    || self.sema.function_defined_as(&call.func).is_some_and(|it| {
+                        it.parameters.len() == 1
+                            && self.sema.kind(parent) == Kind::Column
+                            && self.asks_for_type(it)
+                    })
                     || self
                         .spark_call(parent)
                         .is_some_and(|it| matches!(it.member.on, Kind::Column | Kind::Window))
@@ -33,6 +38,12 @@ impl<'a> Plan<'a> {
             _ => self.sema.kind(parent) == Kind::Column,
         };
         builds.then_some(parent)
+    }
+
+    /// Whether a function calls `F.typeof`, as one does that converts a Column of any type.
+    pub fn asks_for_type(&self, function: &StmtFunctionDef) -> bool {
+        let mut parts = self.tree.nodes_in(function.range).filter_map(|it| it.expr());
+        parts.any(|it| self.sema.func(it) == Some(func::TYPEOF))
     }
 
     /// `column`, then each Column that it is part of.

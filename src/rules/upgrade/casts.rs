@@ -31,9 +31,7 @@ pub fn failing<'a>(cx: Context<'a>) -> impl Iterator<Item = Cast<'a>> {
             })
         };
         let asks_type = || {
-            cx.sema
-                .enclosing_function(id(call.expr))
-                .is_some_and(|it| super::integers::asks_for_type(cx, it))
+            cx.sema.enclosing_function(id(call.expr)).is_some_and(|it| cx.plan.asks_for_type(it))
         };
         source.may_fail_as(target) && !is_matched() && !asks_type()
     })

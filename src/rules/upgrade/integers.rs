@@ -1,6 +1,6 @@
 //! `ansi-integer-cast`. `try_cast` would turn "7.0" into null, so these casts need more.
 
-use ruff_python_ast::{Expr, StmtFunctionDef};
+use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 
 use super::casts::{self, Cast};
@@ -107,11 +107,6 @@ fn global<'a>(
     Err("no name is free for what it must define".into())
 }
 
-pub fn asks_for_type<'a>(cx: Context<'a>, function: &StmtFunctionDef) -> bool {
-    let mut parts = cx.tree.nodes_in(function.range).filter_map(|it| it.expr());
-    parts.any(|it| cx.sema.func(it) == Some(func::TYPEOF))
-}
-
 /// The function that casts any type to `target` as Spark 3.5 did, defined if the file lacks it.
 fn lenient_function<'a>(
     cx: Context<'a>,
@@ -124,7 +119,8 @@ fn lenient_function<'a>(
         DataType::Long => ("long", 63),
         _ => Err("the type of its column is not known to be text")?,
     };
-    let is_it = |origin: &Origin| matches!(origin, Origin::Function(own) if asks_for_type(cx, own));
+    let is_it =
+        |origin: &Origin| matches!(origin, Origin::Function(own) if cx.plan.asks_for_type(own));
     let (name, is_new) = global(cx, fix, &format!("lenient_{word}"), place, is_it)?;
     if is_new {
         let mut text = include_str!("lenient.py.txt").to_string();

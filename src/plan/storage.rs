@@ -19,6 +19,18 @@ impl<'a> Plan<'a> {
         Storage { plan: self, calls: calls.collect() }
     }
 
+    /// Whether a frame comes from one source that is seen to drop no malformed row. Which rows are malformed
+    /// depends on the columns that an action needs.
+    pub fn drops_no_rows(&self, frame: &'a Expr) -> bool {
+        let source = self.lineage(frame).find(|it| {
+            matches!(it.member.work, Work::Read | Work::Join | Work::Union | Work::Custom)
+        });
+        source.filter(|it| it.member.work == Work::Read).is_some_and(|it| {
+            let storage = self.storage(it);
+            it.member.on == Kind::Session || storage.is_whole() && !storage.may_set("mode")
+        })
+    }
+
     /// Each call of a Delta table's `merge` that updates rows, with the frame that it merges in.
     pub fn merges(&self) -> impl Iterator<Item = (MethodCall<'a>, &'a Expr)> {
         let calls =

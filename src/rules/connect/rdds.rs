@@ -51,6 +51,12 @@ pub fn of_frame<'a>(cx: Context<'a>, fix: &mut Draft<'a>, expr: &'a Expr) -> Att
                 method != rdd::FIRST,
                 "gives `None` instead of raising when there is no row",
             );
+            let reads_all =
+                !matches!(method, rdd::COUNT | rdd::IS_EMPTY) || cx.plan.drops_no_rows(frame);
+            fix.risk_unless(
+                reads_all,
+                "assumes that no reader of the frame has the mode `DROPMALFORMED`",
+            );
             fix.replace_after(frame, expr, "");
         }
         rdd::COLLECT_AS_MAP => collect(cx, fix, frame, call.expr, ["dict(", ")"])?,

@@ -10,13 +10,26 @@ use super::Tree;
 pub struct Embedded {
     /// Quotes and escapes are spaces, and each `{field}` is a name of as many `HOLE`s.
     pub text: String,
-    pub start: TextSize,
+    start: TextSize,
     /// A quote that can be written inside the string.
     pub free_quote: char,
 }
 
-/// No other name has two of these in a row at its start.
-pub const HOLE: u8 = b'Q';
+/// A letter that real names hardly ever double.
+const HOLE: u8 = b'Q';
+
+impl Embedded {
+    /// Where some bytes of the text are in the source.
+    pub fn range_of(&self, bytes: &std::ops::Range<usize>) -> TextRange {
+        TextRange::new(TextSize::new(bytes.start as u32), TextSize::new(bytes.end as u32))
+            + self.start
+    }
+
+    /// Whether a word or a string of such a text holds a field.
+    pub fn has_hole(part: &str) -> bool {
+        part.as_bytes().windows(2).any(|it| it == [HOLE; 2])
+    }
+}
 
 impl Tree<'_> {
     pub fn embedded(&self, string: &Expr) -> Option<Embedded> {

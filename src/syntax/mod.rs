@@ -10,7 +10,7 @@ pub use call::{
     MethodCall, has_unpacking, is_store, last_word, name_of, number, own_terms, same, shape,
     string, unwind,
 };
-pub use embedded::{Embedded, HOLE};
+pub use embedded::Embedded;
 pub use lines::depth_change;
 pub use style::Style;
 pub use tree::{Node, NodeId, Tree, id, span, suites};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use ruff_python_ast::{ExceptHandler, Expr, NodeKind, OperatorPrecedence as Binds, Stmt, StmtTry};
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use ruff_text_size::{Ranged, TextRange};
 
 use super::incompatible::settings;
 use crate::edit::{Edit, require};
@@ -159,15 +159,7 @@ fn replaced_view<'a>(
             .constant(call.argument("sqlQuery").or(call.source())?)
             .and_then(|it| cx.tree.embedded(it))?;
         let places = sql_repairs::mentions_of_table(&text.text, name).into_iter();
-        Some(
-            places
-                .map(|it| {
-                    TextRange::new(TextSize::new(it.start as u32), TextSize::new(it.end as u32))
-                        + text.start
-                })
-                .collect_vec(),
-        )
-        .filter(|it| !it.is_empty())
+        Some(places.map(|it| text.range_of(&it)).collect_vec()).filter(|it| !it.is_empty())
     };
     let reads = cx.plan.calls.iter().filter(|it| {
         matches!(it.method, session::SQL | session::TABLE)

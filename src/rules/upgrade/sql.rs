@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use ruff_python_ast::Expr;
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use ruff_text_size::Ranged;
 
 use super::repair::{NAME_RISK, is_name_hidden};
-use crate::edit::require;
+use crate::edit::{Edit, require};
 use crate::rules::{Context, Findings};
 use crate::spark::sql_repairs::{self, Clause};
 use crate::spark::{frame, session};
@@ -33,15 +33,16 @@ pub fn check<'a>(cx: Context<'a>, out: &mut Findings<'a>) {
 
 fn repair<'a>(cx: Context<'a>, out: &mut Findings<'a>, string: &'a Expr, clause: Clause) {
     let Some(sql) = cx.tree.embedded(string) else { return };
-    let start = sql.start;
-    let placed = move |range: &std::ops::Range<usize>| {
-        TextRange::new(TextSize::new(range.start as u32), TextSize::new(range.end as u32)) + start
-    };
     for repair in sql_repairs::of(&sql, clause, cx.around.settings.target.version) {
-        out.propose(placed(&repair.range), repair.message, move |fix| {
+        let edits = repair
+            .edits
+            .iter()
+            .map(|(bytes, text)| Edit::replace(sql.range_of(bytes), text))
+            .collect_vec();
+        out.propose(sql.range_of(&repair.range), repair.message, move |fix| {
             fix.translates();
-            require(!repair.edits.is_empty(), "it has no form that gives the old result")?;
-            repair.edits.iter().for_each(|(range, text)| fix.replace(placed(range), text));
+            require(!edits.is_empty(), "it has no form that gives the old result")?;
+            fix.extend(edits.clone());
             repair.risks.iter().for_each(|risk| fix.risk(*risk));
             fix.risk_unless(!repair.shows_name, NAME_RISK);
             Ok(())

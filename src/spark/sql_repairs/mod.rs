@@ -12,7 +12,7 @@ pub use tokens::Clause;
 
 use super::{DataType, func, function};
 use crate::settings::Version;
-use crate::syntax::{Embedded, HOLE};
+use crate::syntax::Embedded;
 use tokens::Tokens;
 
 #[derive(Default)]
@@ -70,7 +70,7 @@ impl Query<'_> {
     fn placed(&self, mut repair: Repair) -> Option<Repair> {
         let (clause, item) = self.tokens.clause(repair.tokens.start, self.top);
         let has_hole = |tokens: Range<usize>| {
-            tokens.into_iter().any(|at| matches!(&self.tokens.all[at], Token::Word(it) if it.value.as_bytes().windows(2).any(|it| it == [HOLE; 2])))
+            tokens.into_iter().any(|at| matches!(&self.tokens.all[at], Token::Word(it) if Embedded::has_hole(&it.value)))
         };
         if has_hole(repair.tokens.clone()) {
             repair.risks.push("assumes that what is filled into the text is one expression");
@@ -131,7 +131,7 @@ impl Query<'_> {
             [Token::SingleQuotedString(text) | Token::DoubleQuotedString(text)] => {
                 target.may_refuse(&DataType::String)
                     && !target.reads(text)
-                    && !text.as_bytes().windows(2).any(|it| it == [HOLE; 2])
+                    && !Embedded::has_hole(text)
             }
             [Token::Number(..)] | [Token::Minus, Token::Number(..)] => false,
             [_] if name == "null" || name.starts_with("current_") => false,
